@@ -1,0 +1,1 @@
+"""What an instructor runs: building, grading, reports and the LMS routes."""

@@ -1,0 +1,3 @@
+from gdakit.cli import main
+
+main()

@@ -1,0 +1,24 @@
+"""The `gdakit` command. Each command imports what it needs when it runs, to keep --help quick."""
+
+import sys
+
+import typer
+
+from gdakit.errors import UserError
+from gdakit.terminal import printable
+
+app = typer.Typer(
+    help="Autograded notebooks on Gaussian discriminant analysis and Fisher's LDA.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app(prog_name="gdakit")
+    except (UserError, OSError) as error:
+        print(f"gdakit: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The files that a grading run leaves in its output folder."""
