@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Identity:
-    """What the LMS said about a hand-in. Ids are text; what is unknown is empty."""
+    """What the LMS said about a hand-in. Ids are text; what is unknown is empty.
+
+    `folder` is the hand-in's folder in a Moodle download, where its feedback has to go back.
+    """
 
     lms: str = ""
     id: str = ""
@@ -14,6 +17,7 @@ class Identity:
     email: str = ""
     late: bool = False
     submitted_at: str = ""
+    folder: str = ""
 
 
 @dataclass(frozen=True)

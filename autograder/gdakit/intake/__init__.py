@@ -1,0 +1,70 @@
+"""From whatever an instructor has on disk to one Submission per student. Nothing is unpacked."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gdakit.errors import UserError
+from gdakit.intake import limits
+from gdakit.intake.attempts import Attempt, latest_submission, to_submission
+from gdakit.intake.entries import Entry, list_folder
+from gdakit.intake.layouts import read_paths
+from gdakit.intake.names import distinct_names, safe_name
+from gdakit.intake.readers import Upload
+from gdakit.submission import Identity, Submission
+
+__all__ = ["find_submissions", "safe_name", "submission_from_folder", "submission_from_upload"]
+
+
+def find_submissions(
+    paths: Sequence[Path], assignment: str, exclude: Path | None = None
+) -> list[Submission]:
+    """Each student's latest attempt, in order of student. `exclude` is the output folder."""
+    people: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
+    for attempt, origin in read_paths(paths, assignment, exclude):
+        people[_person(attempt, origin, assignment, alone=len(paths) == 1)].append(attempt)
+        limits.check_count("students", len(people), limits.STUDENTS)
+    if not people:
+        raise UserError(f"There are no submissions in {', '.join(map(str, paths))}.")
+    submissions = [
+        _keeping_name(latest_submission(student, attempts), who)
+        for student, ((who, _), attempts) in zip(
+            distinct_names(list(people)), people.items(), strict=True
+        )
+    ]
+    return sorted(submissions, key=lambda submission: submission.student)
+
+
+def submission_from_upload(student: str, file_name: str, content: bytes) -> Submission:
+    """A notebook, .py file or zip that is held in memory."""
+    name = file_name.replace("\\", "/").rpartition("/")[2] or "the upload"
+    files = [Entry((name,), Upload(name, content))]
+    return to_submission(safe_name(student), Attempt(student, Identity(), files))
+
+
+def submission_from_folder(student: str, folder: Path) -> Submission:
+    """All that is in `folder`, as one student's work."""
+    try:
+        files = list_folder(str(folder))
+    except (OSError, UserError) as error:
+        return Submission(safe_name(student), (), problem=f"The hand-in cannot be read: {error}")
+    return to_submission(safe_name(student), Attempt(student, Identity(), files))
+
+
+def _person(attempt: Attempt, origin: Path, assignment: str, alone: bool) -> tuple[str, str]:
+    """An LMS's id means one person in every download. A bare name in two folders may mean two."""
+    if attempt.identity.lms:
+        return attempt.who, attempt.identity.lms
+    if attempt.who == assignment and not alone:
+        # As in `*/gda.ipynb`, where only the folder tells whose it is.
+        owner = origin.parent if origin.name == assignment else origin
+        return owner.name, str(owner.parent)
+    return attempt.who, str(origin)
+
+
+def _keeping_name(submission: Submission, who: str) -> Submission:
+    """A name that had to change as a file name is still needed to find the gradebook's row."""
+    if submission.student == who or submission.identity.lms:
+        return submission
+    return replace(submission, identity=replace(submission.identity, name=who))

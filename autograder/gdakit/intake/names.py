@@ -1,0 +1,51 @@
+"""Students' names as file names that are safe, distinct and the same in every run."""
+
+import re
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*]|^[.\s]|[.\s]$')
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_MAX_BYTES = 150
+
+
+def safe_name(name: str) -> str:
+    """`name` itself if it will do. A changed one ends in a checksum, to stay apart from others."""
+    name = unicodedata.normalize("NFC", name)
+    safe = _FORBIDDEN.sub("_", name)
+    if not safe.isprintable():
+        safe = "".join(character if character.isprintable() else "_" for character in safe)
+    if not safe or _WINDOWS_DEVICE.match(safe):
+        safe = f"_{safe}"
+    safe = safe.encode()[:_MAX_BYTES].decode(errors="ignore")
+    return name if safe == name else f"{safe}~{_checksum(name)}"
+
+
+def distinct_names(people: Sequence[tuple[str, str]]) -> list[str]:
+    """A file name for each distinct (name, origin), even on a disk that ignores case.
+
+    None of those who clash keeps the bare name, so that an adjustment made for one of them
+    cannot pass to another who hands in later.
+    """
+    names = [safe_name(name) for name, _ in people]
+    for index in _clashing(names):
+        name, origin = people[index]
+        if origin:
+            names[index] = safe_name(f"{name}~{origin.rpartition('/')[2]}")
+    while clashing := _clashing(names):
+        for index in clashing:
+            name = people[index][0]
+            names[index] = f"{safe_name(name)}~{_checksum(repr((people[index], names[index])))}"
+    return names
+
+
+def _clashing(names: list[str]) -> list[int]:
+    folded = [unicodedata.normalize("NFC", name.casefold()) for name in names]
+    counts = Counter(folded)
+    return [index for index, name in enumerate(folded) if counts[name] > 1]
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='backslashreplace')):08x}"
