@@ -1,0 +1,1 @@
+"""Hidden tests, known mistakes and hints for Fisher's linear discriminant."""

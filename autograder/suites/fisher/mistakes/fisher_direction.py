@@ -1,0 +1,214 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .parts import EPSILONS, gap, means, sample_covariance, scatter, split, unit, variants
+
+
+def shrunk_scatter(reference, X, y, shrinkage, balanced):
+    return reference.shrink(reference.within_scatter(X, y, balanced), shrinkage)
+
+
+def raw_solution(reference, X, y, shrinkage, balanced):
+    return np.linalg.solve(shrunk_scatter(reference, X, y, shrinkage, balanced), gap(X, y))
+
+
+def solved(reference, matrix, step):
+    return reference.normalize_direction(np.linalg.solve(matrix, step))
+
+
+@mistake
+def not_normalised(reference, X, y, shrinkage=0.0, balanced=False):
+    """You return the solution of the linear system as it is. It lies on the right line, but still
+    needs the length and sign that `normalize_direction` gives it."""
+    return raw_solution(reference, X, y, shrinkage, balanced)
+
+
+@not_normalised.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    return -raw_solution(reference, X, y, shrinkage, balanced)
+
+
+@mistake(credit=0.5)
+def no_sign_rule(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your w lies on the right line and has unit length, but its sign does not follow the rule of
+    exercise 4. Pass it through `normalize_direction` as the last step."""
+    return unit(raw_solution(reference, X, y, shrinkage, balanced))
+
+
+@no_sign_rule.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    return -unit(raw_solution(reference, X, y, shrinkage, balanced))
+
+
+@no_sign_rule.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    w = reference.fisher_direction(X, y, shrinkage, balanced)
+    return w * np.sign(w[np.argmax(np.abs(w))])
+
+
+@mistake
+def mean_difference(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your w is just the direction from one mean to the other, so the shape of the classes plays
+    no part. Solve with S_w to discount the directions in which they are spread out."""
+    return reference.normalize_direction(gap(X, y))
+
+
+@mistake
+def multiplied_not_solved(reference, X, y, shrinkage=0.0, balanced=False):
+    """You multiply μ_1 − μ_0 by S_w, which favours the directions of greatest spread. w is the
+    solution of S_w w = μ_1 − μ_0, so it is the inverse that acts on the difference."""
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return reference.normalize_direction(S_w @ gap(X, y))
+
+
+@mistake
+def entrywise_inverse(reference, X, y, shrinkage=0.0, balanced=False):
+    """You invert S_w entry by entry, or use only its diagonal. `1 / S` and `S ** -1` are not the
+    matrix inverse: solve the linear system with the whole matrix."""
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return reference.normalize_direction(gap(X, y) / np.diag(S_w))
+
+
+@entrywise_inverse.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return reference.normalize_direction(S_w**-1 @ gap(X, y))
+
+
+@mistake
+def shrinkage_ignored(reference, X, y, shrinkage=0.0, balanced=False):
+    """`shrinkage` makes no difference to your w. `shrink` returns a new matrix, and that is the one
+    to solve with."""
+    return reference.fisher_direction(X, y, 0.0, balanced)
+
+
+@shrinkage_ignored.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    inverse = np.linalg.pinv(reference.within_scatter(X, y, balanced))
+    return reference.normalize_direction(inverse @ gap(X, y))
+
+
+@mistake
+def balanced_ignored(reference, X, y, shrinkage=0.0, balanced=False):
+    """`balanced=True` makes no difference to your w. Pass it on to `within_scatter`."""
+    return reference.fisher_direction(X, y, shrinkage)
+
+
+@mistake
+def both_options_ignored(reference, X, y, shrinkage=0.0, balanced=False):
+    """Neither `shrinkage` nor `balanced` makes a difference to your w. Pass `balanced` on to
+    `within_scatter`, and shrink its result before you solve."""
+    return reference.fisher_direction(X, y)
+
+
+@mistake
+def options_exclusive(reference, X, y, shrinkage=0.0, balanced=False):
+    """Each option works alone, but one is dropped when both are given. Choose the scatter first,
+    balanced or not, and then shrink whichever you chose."""
+    return reference.fisher_direction(X, y, 0.0 if balanced else shrinkage, balanced)
+
+
+@options_exclusive.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    return reference.fisher_direction(X, y, shrinkage, balanced and not shrinkage)
+
+
+@mistake
+def always_balanced(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your S_w adds the two classes' covariances even when `balanced` is false, so a small class
+    counts as much as a large one. The plain S_w adds their scatters."""
+    return reference.fisher_direction(X, y, shrinkage, True)
+
+
+@always_balanced.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    S_w = sum(map(sample_covariance, split(X, y)))
+    return solved(reference, reference.shrink(S_w, shrinkage), gap(X, y))
+
+
+@mistake
+def total_scatter(reference, X, y, shrinkage=0.0, balanced=False):
+    """You solve with the scatter of all the rows about their overall mean. That happens to give the
+    right line with no options, but not once it is shrunk or balanced. Use `within_scatter`."""
+    return solved(reference, reference.shrink(scatter(X), shrinkage), gap(X, y))
+
+
+@mistake
+def ridge_for_shrinkage(reference, X, y, shrinkage=0.0, balanced=False):
+    """You blend S_w with the plain identity, or add a multiple of that to it. `shrink` scales the
+    identity by tr S_w / d and multiplies S_w by 1 − α."""
+    S_w = reference.within_scatter(X, y, balanced)
+    return solved(reference, S_w + shrinkage * np.eye(len(S_w)), gap(X, y))
+
+
+@ridge_for_shrinkage.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    S_w = reference.within_scatter(X, y, balanced)
+    return solved(reference, (1 - shrinkage) * S_w + shrinkage * np.eye(len(S_w)), gap(X, y))
+
+
+@mistake
+def inverse_shrunk(reference, X, y, shrinkage=0.0, balanced=False):
+    """You invert S_w and then shrink the inverse. Shrink first: that is what makes a singular S_w
+    invertible."""
+    inverse = np.linalg.inv(reference.within_scatter(X, y, balanced))
+    return reference.normalize_direction(reference.shrink(inverse, shrinkage) @ gap(X, y))
+
+
+@mistake(credit=0.6)
+def hidden_ridge(reference, X, y, shrinkage=0.0, balanced=False):
+    """You add a small fixed number to the diagonal of S_w. When the features are in small units it
+    is not small at all, and it turns w. The given shrinkage is all that is needed."""
+    return with_ridge(1e-12, reference, X, y, shrinkage, balanced)
+
+
+def with_ridge(epsilon, reference, X, y, shrinkage=0.0, balanced=False):
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return solved(reference, S_w + epsilon * np.eye(len(S_w)), gap(X, y))
+
+
+variants(hidden_ridge, EPSILONS)(with_ridge)
+
+
+@mistake
+def eigh_on_product(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your w is what `eigh` gives for S_w⁻¹S_b. That matrix is not symmetric, and `eigh` reads only
+    one triangle of it. With two classes you need no eigenvectors: solve S_w w = μ_1 − μ_0."""
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    product = np.linalg.solve(S_w, reference.between_scatter(X, y))
+    return reference.normalize_direction(np.linalg.eigh(product)[1][:, -1])
+
+
+@mistake
+def principal_component(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your w is a direction of greatest spread, as in PCA, and takes no account of where the two
+    means are. Solve S_w w = μ_1 − μ_0."""
+    S_w = reference.within_scatter(X, y, balanced)
+    return reference.normalize_direction(np.linalg.eigh(S_w)[1][:, -1])
+
+
+@principal_component.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    return reference.normalize_direction(np.linalg.eigh(scatter(X))[1][:, -1])
+
+
+@mistake
+def wrong_right_hand_side(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your matrix is right, but you do not solve for the difference of the class means. Each mean
+    averages its own class's rows (`axis=0`), and one is subtracted from the other."""
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return solved(reference, S_w, sum(means(X, y)))
+
+
+@variants(
+    wrong_right_hand_side,
+    (
+        lambda X, y: X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0),
+        lambda X, y: np.ones(X.shape[1]),
+        lambda X, y: np.abs(gap(X, y)),
+        lambda X, y: gap(X, y) ** 2,
+    ),
+)
+def _(step, reference, X, y, shrinkage=0.0, balanced=False):
+    return solved(reference, shrunk_scatter(reference, X, y, shrinkage, balanced), step(X, y))

@@ -1,0 +1,210 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .parts import EPSILONS, gap, means, split, variants
+
+
+def projections(reference, X_train, y_train, X, shrinkage):
+    w = reference.fisher_direction(X_train, y_train, shrinkage)
+    return X_train @ w, X @ w
+
+
+def cut_at(threshold, z_train, y_train, z):
+    """Labels from a given threshold, with class 1 on its proper side."""
+    return ((z - threshold) * gap(z_train, y_train) > 0).astype(int)
+
+
+def along(w, X_train, y_train, X):
+    """The right rule, along a given direction."""
+    z_train = X_train @ w
+    return cut_at(np.mean(means(z_train, y_train)), z_train, y_train, X @ w)
+
+
+def standardised(rows, by):
+    spread = by.std(axis=0)
+    return (rows - by.mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
+@mistake
+def class_1_assumed_high(reference, X_train, y_train, X, shrinkage=0.0):
+    """You always give label 1 to the high side of the cut. The sign rule knows nothing about the
+    classes, and can leave class 1 on the low side. Compare the two projected means to find out."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return (z > reference.midpoint_threshold(z_train, y_train)).astype(int)
+
+
+@mistake
+def class_1_assumed_low(reference, X_train, y_train, X, shrinkage=0.0):
+    """You always give label 1 to the low side of the cut. Class 1 can be on either side: compare
+    the two projected means to find out."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return (z < reference.midpoint_threshold(z_train, y_train)).astype(int)
+
+
+@mistake
+def farther_class(reference, X_train, y_train, X, shrinkage=0.0):
+    """Every label is the opposite of the right one, so each row goes to the class whose mean is
+    farther away. A comparison is the wrong way round."""
+    return 1 - reference.fisher_predict(X_train, y_train, X, shrinkage)
+
+
+@mistake
+def signed_distances(reference, X_train, y_train, X, shrinkage=0.0):
+    """All the rows get the label of the class with the higher (or the lower) projected mean. That
+    happens when signed differences are compared. A distance needs an absolute value."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return np.argmin(z[:, None] - means(z_train, y_train), axis=1)
+
+
+@signed_distances.variant
+def _(reference, X_train, y_train, X, shrinkage=0.0):
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return np.argmin(means(z_train, y_train) - z[:, None], axis=1)
+
+
+@mistake
+def turned_after_the_cut(reference, X_train, y_train, X, shrinkage=0.0):
+    """When class 1 is on the low side you negate w, or the threshold, but not both. They have to
+    change sign together."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    side = np.sign(gap(z_train, y_train))
+    return (side * z > reference.midpoint_threshold(z_train, y_train)).astype(int)
+
+
+@mistake
+def shrinkage_ignored(reference, X_train, y_train, X, shrinkage=0.0):
+    """`shrinkage` makes no difference to your labels. Pass it on to `fisher_direction`."""
+    return reference.fisher_predict(X_train, y_train, X)
+
+
+@mistake
+def balanced_scatter(reference, X_train, y_train, X, shrinkage=0.0):
+    """You project on the balanced direction, in which each class counts equally. This exercise
+    uses the plain one."""
+    return along(reference.fisher_direction(X_train, y_train, shrinkage, True), X_train, y_train, X)
+
+
+@mistake
+def nearest_mean_unprojected(reference, X_train, y_train, X, shrinkage=0.0):
+    """You choose the nearer mean by ordinary distance, which ignores the shape of the classes.
+    Project the rows and the means on Fisher's direction first."""
+    return along(gap(X_train, y_train), X_train, y_train, X)
+
+
+@mistake
+def cut_at_overall_mean(reference, X_train, y_train, X, shrinkage=0.0):
+    """You cut at the mean of all the training projections, which is dragged toward the larger
+    class. Cut halfway between the two class means."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return cut_at(z_train.mean(), z_train, y_train, z)
+
+
+@cut_at_overall_mean.variant
+def _(reference, X_train, y_train, X, shrinkage=0.0):
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return (z > z_train.mean()).astype(int)
+
+
+@mistake
+def cut_at_zero(reference, X_train, y_train, X, shrinkage=0.0):
+    """You classify by the sign of the projection. The data are not centred, so 0 is not a special
+    place: cut halfway between the projected class means."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return cut_at(0, z_train, y_train, z)
+
+
+@cut_at_zero.variant
+def _(reference, X_train, y_train, X, shrinkage=0.0):
+    return (projections(reference, X_train, y_train, X, shrinkage)[1] > 0).astype(int)
+
+
+@mistake
+def cut_from_test_rows(reference, X_train, y_train, X, shrinkage=0.0):
+    """You centre, scale or cut the rows of X by their own statistics, so a row's label depends on
+    the rows that it came with. Everything must be learned from the training data."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return cut_at(z.mean(), z_train, y_train, z)
+
+
+@variants(cut_from_test_rows, (np.mean, np.median))
+def _(centre, reference, X_train, y_train, X, shrinkage=0.0):
+    z = projections(reference, X_train, y_train, X, shrinkage)[1]
+    return (z > centre(z)).astype(int)
+
+
+@variants(cut_from_test_rows, (standardised, lambda rows, by: rows - by.mean(axis=0)))
+def _(scaled, reference, X_train, y_train, X, shrinkage=0.0):
+    return reference.fisher_predict(scaled(X_train, X_train), y_train, scaled(X, X), shrinkage)
+
+
+@mistake
+def features_standardised(reference, X_train, y_train, X, shrinkage=0.0):
+    """You standardise the features first. That changes nothing without shrinkage, but it changes
+    what shrinkage does. Use the features as they are given."""
+    scaled_train, scaled = standardised(X_train, X_train), standardised(X, X_train)
+    return reference.fisher_predict(scaled_train, y_train, scaled, shrinkage)
+
+
+@mistake
+def class_sizes_move_the_cut(reference, X_train, y_train, X, shrinkage=0.0):
+    """Your cut is moved toward the smaller class, as GDA's prior would move it. This rule uses the
+    plain midpoint, whatever the class sizes."""
+    S_w = reference.shrink(reference.within_scatter(X_train, y_train), shrinkage)
+    theta = np.linalg.solve(S_w / len(y_train), gap(X_train, y_train))
+    prior = np.log(y_train.mean() / (1 - y_train.mean()))
+    return ((X - np.mean(means(X_train, y_train), axis=0)) @ theta + prior > 0).astype(int)
+
+
+@mistake
+def cut_not_at_midpoint(reference, X_train, y_train, X, shrinkage=0.0):
+    """Your direction and sides are right, but the cut is not halfway between the two projected
+    class means. `midpoint_threshold` gives that point."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return cut_at(gap(z_train, y_train) / 2, z_train, y_train, z)
+
+
+@variants(
+    cut_not_at_midpoint,
+    (
+        lambda z, y: np.median(z),
+        lambda z, y: np.mean([np.median(part) for part in split(z, y)]),
+        lambda z, y: sum(means(z, y)),
+    ),
+)
+def _(threshold, reference, X_train, y_train, X, shrinkage=0.0):
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return cut_at(threshold(z_train, y_train), z_train, y_train, z)
+
+
+@mistake(credit=0.6)
+def hidden_ridge(reference, X_train, y_train, X, shrinkage=0.0):
+    """Your direction comes from an S_w with a small fixed number added to its diagonal. When the
+    features are in small units, that turns it. Use `fisher_direction` as it is."""
+    return with_ridge(1e-6, reference, X_train, y_train, X, shrinkage)
+
+
+def with_ridge(epsilon, reference, X_train, y_train, X, shrinkage=0.0):
+    S_w = reference.shrink(reference.within_scatter(X_train, y_train), shrinkage)
+    w = np.linalg.solve(S_w + epsilon * np.eye(len(S_w)), gap(X_train, y_train))
+    return along(w, X_train, y_train, X)
+
+
+variants(hidden_ridge, [epsilon for epsilon in EPSILONS if epsilon >= 1e-8])(with_ridge)
+
+
+@mistake
+def training_rows_labelled(reference, X_train, y_train, X, shrinkage=0.0):
+    """You return labels for the training rows. They are only for fitting: label the rows of X."""
+    return reference.fisher_predict(X_train, y_train, X_train, shrinkage)
+
+
+@mistake
+def plus_and_minus_one(reference, X_train, y_train, X, shrinkage=0.0):
+    """Your sides are right, but you call them −1 and 1. The labels are 0 and 1."""
+    return 2 * reference.fisher_predict(X_train, y_train, X, shrinkage) - 1
+
+
+@plus_and_minus_one.variant
+def _(reference, X_train, y_train, X, shrinkage=0.0):
+    return 2.0 * reference.fisher_predict(X_train, y_train, X, shrinkage) - 1

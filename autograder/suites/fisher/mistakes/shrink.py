@@ -1,0 +1,157 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .parts import variants
+
+
+def checked(alpha):
+    if not 0 <= alpha <= 1:
+        raise ValueError("alpha out of range")
+    return alpha
+
+
+def blend(S, alpha, level):
+    """S shrunk toward `level` times the identity, with no check of alpha."""
+    return (1 - alpha) * S + alpha * level * np.eye(len(S))
+
+
+def mean_eigenvalue(S):
+    return np.trace(S) / len(S)
+
+
+@mistake
+def trace_left_out(reference, S, alpha):
+    """You shrink toward the plain identity, whatever the size of S. The target is I times tr S / d,
+    so that α means the same in any units."""
+    return blend(S, checked(alpha), 1)
+
+
+@mistake
+def trace_not_averaged(reference, S, alpha):
+    """Your target is tr S times I, which is d times too large. Divide the trace by d to get the
+    mean eigenvalue."""
+    return blend(S, checked(alpha), np.trace(S))
+
+
+@mistake
+def wrong_dimension(reference, S, alpha):
+    """You divide the trace by something other than d, the number of rows of S. `S.size` is d², and
+    `S.ndim` is always 2."""
+    return blend(S, checked(alpha), np.trace(S) / S.size)
+
+
+@wrong_dimension.variant
+def _(reference, S, alpha):
+    return blend(S, checked(alpha), np.trace(S) / 2)
+
+
+@mistake
+def all_entries_for_trace(reference, S, alpha):
+    """The size of your target comes from all the entries of S. The trace adds up only those on the
+    diagonal."""
+    return blend(S, checked(alpha), S.mean())
+
+
+@all_entries_for_trace.variant
+def _(reference, S, alpha):
+    return blend(S, checked(alpha), S.sum() / len(S))
+
+
+@mistake
+def ridge(reference, S, alpha):
+    """You add to the diagonal but keep all of S, which is a ridge. Shrinkage is a weighted average:
+    S is multiplied by 1 − α, so that the trace stays the same."""
+    return reference.shrink(S, alpha) + alpha * S
+
+
+@ridge.variant
+def _(reference, S, alpha):
+    return S + checked(alpha) * np.eye(len(S))
+
+
+@mistake
+def weights_swapped(reference, S, alpha):
+    """Your α and 1 − α have changed places. α = 0 should leave S as it is, and α = 1 should give
+    the multiple of I."""
+    return reference.shrink(S, 1 - alpha)
+
+
+@mistake
+def target_not_weighted(reference, S, alpha):
+    """You add the whole target, not α times it, so even α = 0 changes S."""
+    return (1 - checked(alpha)) * S + mean_eigenvalue(S) * np.eye(len(S))
+
+
+@mistake
+def added_to_every_entry(reference, S, alpha):
+    """You add α tr S / d to every entry, not just to the diagonal. A plain number is broadcast over
+    the whole matrix: multiply it by the identity first."""
+    return (1 - checked(alpha)) * S + alpha * mean_eigenvalue(S)
+
+
+@mistake
+def diagonal_target(reference, S, alpha):
+    """You shrink toward the diagonal of S, which keeps each feature's own spread. The target here
+    has one value, tr S / d, all along its diagonal."""
+    return blend(S, checked(alpha), np.diag(S))
+
+
+@diagonal_target.variant
+def _(reference, S, alpha):
+    return blend(S, checked(alpha), np.diag(S) / len(S))
+
+
+@mistake
+def trace_after_scaling(reference, S, alpha):
+    """You take the trace after S has been multiplied by 1 − α, so the target is too small by that
+    factor. Take it from the original S."""
+    return blend(S, checked(alpha), (1 - alpha) * mean_eigenvalue(S))
+
+
+@mistake
+def trace_rounded_down(reference, S, alpha):
+    """Your tr S / d is rounded down to a whole number. Divide with `/`, not `//`."""
+    return blend(S, checked(alpha), np.trace(S) // len(S))
+
+
+@mistake
+def alpha_not_checked(reference, S, alpha):
+    """Your formula is right, but an α below 0 or above 1 gets a result where it should raise
+    `ValueError`. If you do have a check, see whether its condition can ever be true."""
+    return blend(S, alpha, mean_eigenvalue(S))
+
+
+@alpha_not_checked.variant
+def _(reference, S, alpha):
+    return reference.shrink(S, np.clip(alpha, 0, 1))
+
+
+@alpha_not_checked.variant
+def _(reference, S, alpha):
+    return reference.shrink(S, alpha) if 0 <= alpha <= 1 else None
+
+
+@mistake
+def one_side_checked(reference, S, alpha):
+    """You refuse an α that is out of range on one side only. Raise `ValueError` both below 0 and
+    above 1."""
+    checked(max(alpha, 0))
+    return blend(S, alpha, mean_eigenvalue(S))
+
+
+@one_side_checked.variant
+def _(reference, S, alpha):
+    checked(min(alpha, 1))
+    return blend(S, alpha, mean_eigenvalue(S))
+
+
+@mistake
+def ends_refused(reference, S, alpha):
+    """You raise for α = 0 or α = 1, and both are allowed. The limits of the range belong to it."""
+    return reference.shrink(S, -1 if alpha in (0, 1) else alpha)
+
+
+@variants(ends_refused, (0, 1))
+def _(end, reference, S, alpha):
+    return reference.shrink(S, -1 if alpha == end else alpha)
