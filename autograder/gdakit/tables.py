@@ -92,15 +92,16 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     """The table under the first row that `is_header` accepts. `expected` describes that row."""
     text, encoding, bom = _read_text(path)
     csv.field_size_limit(MAX_BYTES)
-    for delimiter in _DELIMITERS:
-        rows = _rows(path, text, delimiter, strict=False)
-        header = next((r for r in islice(rows, _ROWS_ABOVE_HEADER) if is_header(r.cells)), None)
-        if header:
-            break
-    else:
+    headers = {
+        delimiter: row
+        for delimiter in _DELIMITERS
+        if (row := _find_header(_rows(path, text, delimiter, strict=False), is_header))
+    }
+    if not headers:
         if not text.strip():
             return Table(path, [], [], Dialect())
         raise UserError(f"{path} has no header row. Expected {expected}.")
+    delimiter, header = max(headers.items(), key=lambda item: len(item[1].cells))
     newline = "\r\n" if "\r\n" in text else "\n"
     quote_all = delimiter.join(f'"{cell}"' for cell in header.cells) in text
     body = [
@@ -145,6 +146,10 @@ def from_text_cell(cell: str) -> str:
     return cell.removeprefix("'")
 
 
+def _find_header(rows: Iterator[Row], is_header: Callable[[list[str]], bool]) -> Row | None:
+    return next((row for row in islice(rows, _ROWS_ABOVE_HEADER) if is_header(row.cells)), None)
+
+
 def _read_text(path: Path) -> tuple[str, str, bool]:
     from bs4.dammit import UnicodeDammit
 
@@ -164,7 +169,8 @@ def _read_text(path: Path) -> tuple[str, str, bool]:
 
 def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[Row]:
     # The strict reader, which catches an unclosed quotation mark, also objects to padding.
-    lines = io.StringIO(re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', text), newline="")
+    unpadded = re.sub(rf'("[^"]*")( +(?=[{delimiter}\r\n]|$))?', r"\1", text)
+    lines = io.StringIO(unpadded, newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gdakit.cli.export import export
 from gdakit.errors import UserError
 from gdakit.terminal import printable
 
@@ -14,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(export)
 
 
 def main() -> None:

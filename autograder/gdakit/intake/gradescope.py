@@ -1,6 +1,7 @@
 """Gradescope's export: `submission_<id>/` folders, whose owners a YAML file names."""
 
 import base64
+import re
 from typing import Any
 
 import msgspec
@@ -11,6 +12,9 @@ from gdakit.intake.entries import Entry, by_top_name, inside
 from gdakit.submission import Identity
 
 METADATA = "submission_metadata.yml"
+# Gradescope's own results are nearly all of the file, and take seconds to parse for a large class.
+_UNUSED_BLOCK = re.compile(rb"^  :(?:results|history):.*\n(?:(?!  :|\w).*\n)*", re.MULTILINE)
+_ANCHOR = re.compile(rb"[:-] &\w")
 
 
 class _Submitter(msgspec.Struct, rename=lambda name: f":{name}"):
@@ -45,6 +49,9 @@ def _parse(content: bytes) -> dict[str, _Submission]:
     loader: Any = type("Loader", (getattr(yaml, "CBaseLoader", yaml.BaseLoader),), {})
     loader.add_constructor(
         "!binary", lambda _, node: base64.b64decode(node.value).decode(errors="replace")
+    )
+    content = _UNUSED_BLOCK.sub(
+        lambda block: block[0] if _ANCHOR.search(block[0]) else b"", content
     )
     try:
         return msgspec.convert(yaml.load(content, loader), dict[str, _Submission])

@@ -10,7 +10,6 @@ from gdakit.intake import blackboard, brightspace, canvas, folders, gradescope, 
 from gdakit.intake.attempts import Attempt
 from gdakit.intake.entries import Entry, by_top_name, inside, list_folder, list_zip
 from gdakit.intake.readers import DiskFile, Refused
-from gdakit.submission import Identity
 
 # Canvas's names are the least distinctive, so it comes last.
 _LMS_READERS = (gradescope.read, moodle.read, blackboard.read, brightspace.read, canvas.read)
