@@ -1,0 +1,1 @@
+"""The named mistakes of `robust`, one module for each exercise."""

@@ -1,0 +1,98 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _ridge(reference, S, lam):
+    """λI, or the reference's error for a negative λ."""
+    return reference.add_ridge(np.zeros(S.shape), lam)
+
+
+@mistake
+def added_everywhere(reference, S, lam):
+    """You add λ to every entry. That raises the covariances as much as the variances, and can
+    leave the matrix singular: λI touches only the diagonal."""
+    return S + _ridge(reference, S, lam)[0, 0]
+
+
+@mistake
+def diagonal_scaled(reference, S, lam):
+    """You add λ times each variance, so a variance of 0 stays 0. A ridge adds λ itself. (`*`
+    between `S` and an identity matrix keeps the diagonal of `S`.)"""
+    return S + _ridge(reference, S, lam) * S
+
+
+@mistake
+def blended_with_identity(reference, S, lam):
+    """You return (1 − λ) S + λI. A ridge does not scale `S` down; it only adds to the diagonal."""
+    return (1 - lam) * S + _ridge(reference, S, lam)
+
+
+@mistake
+def scaled_by_trace(reference, S, lam):
+    """You multiply λ by the average variance tr S / d, as in shrinkage. A ridge adds plain λ."""
+    return S + _ridge(reference, S, lam) * np.trace(S) / len(S)
+
+
+@scaled_by_trace.variant
+def _(reference, S, lam):
+    return (1 - lam) * S + _ridge(reference, S, lam) * np.trace(S) / len(S)
+
+
+@mistake
+def diagonal_replaced(reference, S, lam):
+    """You overwrite the diagonal with λ. Each variance should keep its value and gain λ."""
+    return S - np.diag(np.diag(S)) + _ridge(reference, S, lam)
+
+
+@mistake
+def fixed_ridge(reference, S, lam):
+    """You add the same amount to the diagonal whatever `lam` is."""
+    return S + 0 * _ridge(reference, S, lam) + np.eye(len(S))
+
+
+@fixed_ridge.variant
+def _(reference, S, lam):
+    return S + 0 * _ridge(reference, S, lam) + 1e-6 * np.eye(len(S))
+
+
+@mistake(credit=0.6)
+def integer_copy(reference, S, lam):
+    """When `S` holds integers, so does your result, and the fraction in λ is cut off. A copy of an
+    integer array is still an integer array: convert it to float first."""
+    return reference.add_ridge(S, lam).astype(S.dtype)
+
+
+@integer_copy.variant
+def _(reference, S, lam):
+    return reference.add_ridge(S, lam).astype(S.dtype).astype(float)
+
+
+@mistake
+def negative_accepted(reference, S, lam):
+    """A negative λ should raise ValueError, and your function returns a result. A negative ridge
+    lowers the eigenvalues, and can make them negative."""
+    return S + lam * np.eye(len(S))
+
+
+@negative_accepted.variant
+def _(reference, S, lam):
+    return reference.add_ridge(S, abs(lam))
+
+
+@negative_accepted.variant
+def _(reference, S, lam):
+    return reference.add_ridge(S, max(lam, 0))
+
+
+@mistake
+def zero_refused(reference, S, lam):
+    """You refuse λ = 0. It is allowed, and gives `S` unchanged; only a negative λ is an error."""
+    return reference.add_ridge(S, lam or -1)
+
+
+@mistake
+def limited_to_one(reference, S, lam):
+    """You refuse a λ above 1. That limit belongs to shrinkage's α; a ridge is a variance, and may
+    have any size."""
+    return reference.add_ridge(S, lam if lam <= 1 else -1)

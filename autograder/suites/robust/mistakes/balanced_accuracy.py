@@ -1,0 +1,110 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _recalls(y_true, y_pred):
+    return np.array([np.mean(y_pred[y_true == k] == k) for k in (0, 1)])
+
+
+def _hits(y_true, y_pred):
+    return np.array([np.sum((y_true == k) & (y_pred == k)) for k in (0, 1)])
+
+
+@mistake
+def plain_accuracy(reference, y_true, y_pred):
+    """You return the plain accuracy, in which the larger class counts for more. Find each class's
+    recall, and weigh the two equally."""
+    return np.mean(y_true == y_pred)
+
+
+@mistake
+def precision_for_recall(reference, y_true, y_pred):
+    """You divide by the number of rows predicted as a class, which gives its precision. Recall
+    divides by the number truly in it. Are `y_true` and `y_pred` swapped?"""
+    return np.mean(_hits(y_true, y_pred) / np.bincount(y_pred, minlength=2))
+
+
+@precision_for_recall.variant
+def _(reference, y_true, y_pred):
+    return np.mean(_hits(y_true, y_pred) / np.maximum(np.bincount(y_pred, minlength=2), 1))
+
+
+@mistake
+def one_class_only(reference, y_true, y_pred):
+    """You return the recall of one class only. Balanced accuracy is the mean of both recalls."""
+    return _recalls(y_true, y_pred)[1]
+
+
+@one_class_only.variant
+def _(reference, y_true, y_pred):
+    return _recalls(y_true, y_pred)[0]
+
+
+@mistake
+def not_halved(reference, y_true, y_pred):
+    """You add the two recalls without halving both, so a perfect classifier scores more than 1.
+    Check your brackets."""
+    return _recalls(y_true, y_pred).sum()
+
+
+@not_halved.variant
+def _(reference, y_true, y_pred):
+    return _recalls(y_true, y_pred) @ [1, 0.5]
+
+
+@not_halved.variant
+def _(reference, y_true, y_pred):
+    return _recalls(y_true, y_pred) @ [0.5, 1]
+
+
+@mistake
+def divided_by_all_rows(reference, y_true, y_pred):
+    """You divide each class's correct predictions by all m rows, which gives half the plain
+    accuracy. Divide by the number of rows in that class."""
+    return np.mean(y_true == y_pred) / 2
+
+
+@mistake
+def other_class_count(reference, y_true, y_pred):
+    """You divide each class's correct predictions by the size of the other class."""
+    return np.mean(_hits(y_true, y_pred) / np.bincount(y_true)[::-1])
+
+
+@mistake
+def false_positive_rate(reference, y_true, y_pred):
+    """For class 0 you take the share predicted as 1, which are its mistakes. Its recall is the
+    share predicted as 0."""
+    return np.mean([y_pred[y_true == k].mean() for k in (0, 1)])
+
+
+@mistake
+def error_for_accuracy(reference, y_true, y_pred):
+    """You return the balanced error rate, which is 1 minus the balanced accuracy."""
+    return 1 - reference.balanced_accuracy(y_true, y_pred)
+
+
+@mistake
+def other_average(reference, y_true, y_pred):
+    """You combine the recalls by a geometric or harmonic mean. Balanced accuracy is their ordinary
+    mean."""
+    return np.sqrt(_recalls(y_true, y_pred).prod())
+
+
+@other_average.variant
+def _(reference, y_true, y_pred):
+    recalls = _recalls(y_true, y_pred)
+    return 2 * recalls.prod() / (recalls.sum() or 1)
+
+
+@mistake
+def predicted_classes_only(reference, y_true, y_pred):
+    """You average only over the classes that appear in `y_pred`. A class that is never predicted
+    has a recall of 0, and must count."""
+    return _recalls(y_true, y_pred)[np.unique(y_pred)].mean()
+
+
+@mistake(credit=0.6)
+def percentage(reference, y_true, y_pred):
+    """You return a percentage. The exercise asks for a share from 0 to 1."""
+    return 100 * reference.balanced_accuracy(y_true, y_pred)

@@ -1,0 +1,148 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _power(reference, x, lam, formula):
+    """`formula` for λ ≠ 0, with the logarithm and the refusals done correctly."""
+    logs = reference.box_cox(x, 0)
+    return logs if lam == 0 else formula(x.astype(float))
+
+
+def _unchecked(x, lam):
+    return np.log(x) if lam == 0 else np.expm1(lam * np.log(x)) / lam
+
+
+@mistake
+def plain_power(reference, x, lam):
+    """You return x^λ alone. Subtract 1 and divide by λ: that keeps the order of the values for a
+    negative λ, and joins up with the logarithm at 0."""
+    return _power(reference, x, lam, lambda x: x**lam)
+
+
+@mistake
+def one_not_subtracted(reference, x, lam):
+    """You return x^λ/λ, without subtracting 1 first. Every Box-Cox transform sends 1 to 0."""
+    return _power(reference, x, lam, lambda x: x**lam / lam)
+
+
+@mistake
+def not_divided(reference, x, lam):
+    """You return x^λ − 1 without dividing by λ, so your values fade to 0 as λ does."""
+    return _power(reference, x, lam, lambda x: x**lam - 1)
+
+
+@mistake
+def brackets_misplaced(reference, x, lam):
+    """Your operations are in the wrong order. Raise x to the power λ, then subtract 1, then divide
+    the whole difference by λ."""
+    return _power(reference, x, lam, lambda x: x**lam - 1 / lam)
+
+
+@brackets_misplaced.variant
+def _(reference, x, lam):
+    return _power(reference, x, lam, lambda x: x ** (lam - 1) / lam)
+
+
+@brackets_misplaced.variant
+def _(reference, x, lam):
+    return _power(reference, x, lam, lambda x: np.expm1(lam * np.log(x) / lam))
+
+
+@mistake
+def logarithm_left_out(reference, x, lam):
+    """You compute e^(λx) where x^λ is needed. x^λ is e to the power λ times ln x."""
+    return _power(reference, x, lam, lambda x: np.expm1(lam * x) / lam)
+
+
+@mistake
+def one_subtracted_twice(reference, x, lam):
+    """You subtract 1 twice: `expm1` has already done it."""
+    return _power(reference, x, lam, lambda x: (x**lam - 2) / lam)
+
+
+@mistake
+def wrong_base(reference, x, lam):
+    """At λ = 0 you use a logarithm to base 10 or 2. The limit of the family is the natural one."""
+    return reference.box_cox(x, lam) / (np.log(10) if lam == 0 else 1)
+
+
+@wrong_base.variant
+def _(reference, x, lam):
+    return reference.box_cox(x, lam) / (np.log(2) if lam == 0 else 1)
+
+
+@mistake
+def shifted_by_one(reference, x, lam):
+    """You transform 1 + x, as `log1p` does. Box-Cox transforms x itself."""
+    reference.box_cox(x, lam)
+    return _unchecked(x + 1, lam)
+
+
+@shifted_by_one.variant
+def _(reference, x, lam):
+    result = reference.box_cox(x, lam)
+    return np.log1p(x) if lam == 0 else result
+
+
+@mistake
+def zero_power_unhandled(reference, x, lam):
+    """At λ = 0 your formula is 0/0. That case needs its own branch, the natural logarithm."""
+    return np.expm1(lam * reference.box_cox(x, 0)) / lam
+
+
+@mistake
+def logarithm_for_negative_powers(reference, x, lam):
+    """You use the logarithm for every λ ≤ 0. It is only for λ = 0; a negative λ takes the power
+    formula."""
+    return reference.box_cox(x, max(lam, 0))
+
+
+@mistake
+def zero_accepted(reference, x, lam):
+    """You refuse negative values, but let 0 through. Its logarithm is −∞, so it must raise
+    ValueError too."""
+    reference.box_cox(np.where(x == 0, 1, x), lam)
+    return _unchecked(x, lam)
+
+
+@mistake
+def values_not_checked(reference, x, lam):
+    """You return a result although `x` has an entry that is zero or negative. NumPy only warns and
+    gives NaN or −∞: raise ValueError yourself, if even one entry is not positive."""
+    return _unchecked(x, lam)
+
+
+@values_not_checked.variant
+def _(reference, x, lam):
+    return np.log(x) if lam == 0 else (x ** float(lam) - 1) / lam
+
+
+@values_not_checked.variant
+def _(reference, x, lam):
+    return reference.box_cox(x, lam) if np.all(x <= 0) else _unchecked(x, lam)
+
+
+@mistake
+def integer_power(reference, x, lam):
+    """Your function fails when `x` holds integers and λ is a negative integer, a power that NumPy
+    refuses. Work in floats."""
+    logs = reference.box_cox(x, 0)
+    return logs if lam == 0 else (x**lam - 1) / lam
+
+
+@mistake
+def cancellation(reference, x, lam):
+    """You lose digits when λ is close to 0. x^λ is then almost 1, and subtracting 1 leaves mostly
+    rounding error; switching to the logarithm early is not accurate enough either. See `expm1`."""
+    return _power(reference, x, lam, lambda x: (x**lam - 1) / lam)
+
+
+@cancellation.variant
+def _(reference, x, lam):
+    return reference.box_cox(x, 0 if abs(lam) < 1e-8 else lam)
+
+
+@cancellation.variant
+def _(reference, x, lam):
+    return _power(reference, x, 0 if abs(lam) < 1e-8 else lam, lambda x: (x**lam - 1) / lam)

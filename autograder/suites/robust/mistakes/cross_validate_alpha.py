@@ -1,0 +1,162 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _wrong(reference, X, y, alphas, fitted, scored, threshold=0.0):
+    """How many of the `scored` rows each α gets wrong when fitted on the `fitted` rows."""
+    models = [reference.fit_shrunk_gda(X[fitted], y[fitted], alpha) for alpha in alphas]
+    return np.array([np.sum((X[scored] @ w + b > threshold) != y[scored]) for w, b in models])
+
+
+def _table(reference, X, y, folds, alphas, threshold=0.0):
+    """Wrong predictions, with a row for each fold and a column for each α."""
+    rounds = [folds == fold for fold in np.unique(folds)]
+    return np.array([_wrong(reference, X, y, alphas, ~out, out, threshold) for out in rounds])
+
+
+def _choose(alphas, errors):
+    return float(alphas[errors <= errors.min() + 1e-12].max()), errors
+
+
+@mistake(credit=0.6)
+def fold_rates_averaged(reference, X, y, folds, alphas):
+    """You average the folds' error rates, so a row in a small fold counts for more than a row in
+    a large one. Add up the mistakes of all the folds and divide by m."""
+    rates = _table(reference, X, y, folds, alphas) / np.bincount(folds)[:, None]
+    return _choose(alphas, rates.mean(axis=0))
+
+
+@mistake
+def fitted_on_all_rows(reference, X, y, folds, alphas):
+    """Your errors are training errors: each model has seen the rows that it is scored on. Fit it
+    again for every fold, without that fold's rows."""
+    return _choose(alphas, _wrong(reference, X, y, alphas, folds >= 0, folds >= 0) / len(y))
+
+
+@mistake
+def scored_on_training_rows(reference, X, y, folds, alphas):
+    """You leave a fold out, but then score the model on the rows that it was fitted on. Score it
+    on the fold that was left out."""
+    rounds = [folds != fold for fold in np.unique(folds)]
+    return _choose(alphas, sum(_wrong(reference, X, y, alphas, r, r) for r in rounds) / len(y))
+
+
+@mistake
+def fitted_on_the_fold(reference, X, y, folds, alphas):
+    """You fit on the fold and score on all the other rows. It is the other way round: the fold is
+    the part that is held out."""
+    rounds = [folds == fold for fold in np.unique(folds)]
+    return _choose(alphas, sum(_wrong(reference, X, y, alphas, r, ~r) for r in rounds) / len(y))
+
+
+@mistake
+def last_fold_skipped(reference, X, y, folds, alphas):
+    """The last fold is never held out. Folds are numbered from 0, so there is one more of them
+    than the largest number in `folds`."""
+    return _choose(alphas, _table(reference, X, y, folds, alphas)[:-1].sum(axis=0) / len(y))
+
+
+@mistake
+def only_last_fold(reference, X, y, folds, alphas):
+    """Only the last fold's mistakes reach your result. Add each fold's count to a running total
+    instead of replacing it."""
+    return _choose(alphas, _table(reference, X, y, folds, alphas)[-1] / len(y))
+
+
+@only_last_fold.variant
+def _(reference, X, y, folds, alphas):
+    return _choose(alphas, _table(reference, X, y, folds, alphas)[-1] / np.bincount(folds)[-1])
+
+
+@mistake
+def count_not_reset(reference, X, y, folds, alphas):
+    """Each of your errors includes those of the candidates before it. Start the count from 0 for
+    every α."""
+    return _choose(alphas, np.cumsum(reference.cross_validate_alpha(X, y, folds, alphas)[1]))
+
+
+@mistake
+def not_divided_by_m(reference, X, y, folds, alphas):
+    """Your errors are counts of mistakes, in total or per fold. Divide the total by the number of
+    rows, m."""
+    return _choose(alphas, _table(reference, X, y, folds, alphas).sum(axis=0).astype(float))
+
+
+@not_divided_by_m.variant
+def _(reference, X, y, folds, alphas):
+    return _choose(alphas, _table(reference, X, y, folds, alphas).mean(axis=0))
+
+
+@mistake
+def accuracy_for_error(reference, X, y, folds, alphas):
+    """You return the share of correct predictions. The exercise asks for the share of wrong ones:
+    check the comparison with `y`, and that positive log-odds mean class 1."""
+    best, errors = reference.cross_validate_alpha(X, y, folds, alphas)
+    return best, 1 - errors
+
+
+@accuracy_for_error.variant
+def _(reference, X, y, folds, alphas):
+    return _choose(alphas, 1 - reference.cross_validate_alpha(X, y, folds, alphas)[1])
+
+
+@mistake
+def log_odds_against_half(reference, X, y, folds, alphas):
+    """You predict class 1 when the log-odds exceed 0.5. A probability of ½ is log-odds of 0."""
+    return _choose(alphas, _table(reference, X, y, folds, alphas, 0.5).sum(axis=0) / len(y))
+
+
+@mistake(credit=0.8)
+def tie_by_position(reference, X, y, folds, alphas):
+    """Your errors are right, but a tie goes to the first or last candidate in the list, as it does
+    with `argmin`. It should go to the largest α, and `alphas` need not be sorted."""
+    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
+    return float(alphas[errors.argmin()]), errors
+
+
+@tie_by_position.variant
+def _(reference, X, y, folds, alphas):
+    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
+    return float(alphas[errors == errors.min()][-1]), errors
+
+
+@mistake(credit=0.8)
+def tie_to_smallest(reference, X, y, folds, alphas):
+    """Your errors are right, but a tie goes to the smallest α. It should go to the largest, which
+    is the simplest model."""
+    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
+    return float(alphas[errors == errors.min()].min()), errors
+
+
+@mistake
+def highest_error_chosen(reference, X, y, folds, alphas):
+    """Your errors are right, but you choose the α with the highest one. Lower is better."""
+    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
+    return _choose(alphas, -errors)[0], errors
+
+
+@highest_error_chosen.variant
+def _(reference, X, y, folds, alphas):
+    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
+    return float(alphas[errors.argmax()]), errors
+
+
+@mistake(credit=0.6)
+def position_for_alpha(reference, X, y, folds, alphas):
+    """Your errors are right, but you return the best candidate's position in `alphas`, not the
+    candidate itself."""
+    best, errors = reference.cross_validate_alpha(X, y, folds, alphas)
+    return int(np.flatnonzero(alphas == best)[0]), errors
+
+
+@position_for_alpha.variant
+def _(reference, X, y, folds, alphas):
+    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
+    return int(errors.argmin()), errors
+
+
+@mistake(credit=0.7)
+def candidates_sorted(reference, X, y, folds, alphas):
+    """Your errors follow the sorted candidates. Return them in the order of `alphas` as given."""
+    return reference.cross_validate_alpha(X, y, folds, np.sort(alphas))

@@ -1,0 +1,113 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _boundary(reference, X, y, cov, phi=None):
+    phi = reference.estimate_phi(y) if phi is None else phi
+    return reference.linear_boundary(phi, reference.class_means(X, y), cov)
+
+
+def _shrunk(reference, X, y, alpha):
+    return reference.shrink(reference.pooled_covariance(X, y), alpha)
+
+
+@mistake
+def not_shrunk(reference, X, y, alpha):
+    """Your result is plain GDA whatever α is. `shrink` returns a new matrix: that is the one to
+    use for the boundary."""
+    return reference.fit_shrunk_gda(X, y, 0.0)
+
+
+@mistake
+def ridge_instead(reference, X, y, alpha):
+    """You use Σ̂ + αI, which is a ridge. Shrinkage also scales Σ̂ by 1 − α, and adds α times the
+    average variance."""
+    return _boundary(reference, X, y, reference.add_ridge(reference.pooled_covariance(X, y), alpha))
+
+
+@mistake
+def identity_target(reference, X, y, alpha):
+    """You shrink toward I itself. The target is I times the average variance, tr Σ̂ / d."""
+    cov = reference.add_ridge((1 - alpha) * reference.pooled_covariance(X, y), alpha)
+    return _boundary(reference, X, y, cov)
+
+
+@mistake
+def trace_not_averaged(reference, X, y, alpha):
+    """Your target is tr Σ̂ times I, which is d times too large: divide the trace by d."""
+    S = reference.pooled_covariance(X, y)
+    return _boundary(reference, X, y, reference.add_ridge((1 - alpha) * S, alpha * np.trace(S)))
+
+
+@mistake
+def diagonal_target(reference, X, y, alpha):
+    """You shrink toward the diagonal of Σ̂, so each feature keeps its own variance, even 0. The
+    target gives every feature the average variance."""
+    S = reference.pooled_covariance(X, y)
+    return _boundary(reference, X, y, (1 - alpha) * S + alpha * np.diag(np.diag(S)))
+
+
+@mistake
+def weights_swapped(reference, X, y, alpha):
+    """You give Σ̂ the weight α and the target 1 − α. It is the other way round: α = 0 is plain
+    GDA."""
+    return reference.fit_shrunk_gda(X, y, 1 - alpha)
+
+
+@mistake
+def total_covariance(reference, X, y, alpha):
+    """You shrink the covariance of all the rows together, which includes the gap between the
+    classes. Σ̂ measures each row from its own class's mean."""
+    return _boundary(reference, X, y, reference.shrink(np.atleast_2d(np.cov(X.T, ddof=0)), alpha))
+
+
+@total_covariance.variant
+def _(reference, X, y, alpha):
+    return _boundary(reference, X, y, reference.shrink(np.atleast_2d(np.cov(X.T)), alpha))
+
+
+@mistake(credit=0.6)
+def unbiased_divisor(reference, X, y, alpha):
+    """Your θ is slightly too short, because your Σ̂ divides by m − 2 or m − 1. The maximum
+    likelihood estimate divides by m."""
+    return _boundary(reference, X, y, _shrunk(reference, X, y, alpha) * len(y) / (len(y) - 2))
+
+
+@unbiased_divisor.variant
+def _(reference, X, y, alpha):
+    return _boundary(reference, X, y, _shrunk(reference, X, y, alpha) * len(y) / (len(y) - 1))
+
+
+@mistake
+def scatter_for_covariance(reference, X, y, alpha):
+    """Your θ is m times too short: you shrink the scatter matrix, not the covariance. Fisher's
+    direction did not care about the divisor, but log-odds do."""
+    return _boundary(reference, X, y, _shrunk(reference, X, y, alpha) * len(y))
+
+
+@mistake
+def prior_left_out(reference, X, y, alpha):
+    """Your θ is right, but θ₀ treats the classes as equally likely. Estimate φ from `y`."""
+    return _boundary(reference, X, y, _shrunk(reference, X, y, alpha), phi=0.5)
+
+
+@mistake
+def prior_inverted(reference, X, y, alpha):
+    """Your θ is right, but θ₀ has the priors the wrong way round: φ is the share of class 1."""
+    return _boundary(reference, X, y, _shrunk(reference, X, y, alpha), phi=np.mean(y == 0))
+
+
+@mistake
+def intercept_not_shrunk(reference, X, y, alpha):
+    """Your θ uses the shrunk matrix, but θ₀ uses the unshrunk one, so the boundary is in the
+    wrong place. Use the same matrix for both."""
+    return reference.fit_shrunk_gda(X, y, alpha)[0], reference.fit_shrunk_gda(X, y, 0.0)[1]
+
+
+@mistake
+def inverse_shrunk(reference, X, y, alpha):
+    """You invert Σ̂ first and shrink afterwards. By then the tiny eigenvalues have already been
+    divided by: shrink first."""
+    precision = reference.shrink(np.linalg.inv(reference.pooled_covariance(X, y)), alpha)
+    return _boundary(reference, X, y, np.linalg.inv(precision))

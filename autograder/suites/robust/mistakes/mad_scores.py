@@ -1,0 +1,130 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _deviations(X):
+    return X - np.median(X, axis=0)
+
+
+def _mad(X):
+    return np.median(np.abs(_deviations(X)), axis=0)
+
+
+def _scores(deviations, mad):
+    if np.any(mad == 0):
+        raise ValueError("no spread")
+    return deviations / (1.4826 * mad)
+
+
+@mistake(credit=0.5)
+def constant_left_out(reference, X):
+    """Your scores are 1.4826 times too large: you divide by the bare MAD. The constant is what
+    makes them comparable with z-scores."""
+    return reference.mad_scores(X) * 1.4826
+
+
+@mistake(credit=0.5)
+def constant_inverted(reference, X):
+    """Your scores are 1.4826² times too large: the constant multiplies the score, where it should
+    multiply the MAD. Check your brackets; 0.6745 would belong in the numerator."""
+    return reference.mad_scores(X) * 1.4826**2
+
+
+@constant_inverted.variant
+def _(reference, X):
+    return reference.mad_scores(X) * 1.4826 / 0.6745
+
+
+@mistake
+def multiplied_by_mad(reference, X):
+    """You divide by 1.4826 and then multiply by the MAD. Put the whole divisor in brackets."""
+    return reference.mad_scores(X) * _mad(X) ** 2
+
+
+@mistake
+def mean_absolute_deviation(reference, X):
+    """Your MAD is the mean of the absolute deviations, which one outlier can inflate. It should be
+    their median."""
+    return _scores(_deviations(X), np.abs(_deviations(X)).mean(axis=0))
+
+
+@mean_absolute_deviation.variant
+def _(reference, X):
+    centred = X - X.mean(axis=0)
+    return _scores(centred, np.abs(centred).mean(axis=0))
+
+
+@mistake
+def centred_on_mean(reference, X):
+    """You measure deviations from the mean, which the outliers drag toward themselves. Use the
+    median, both in the score and inside the MAD."""
+    centred = X - X.mean(axis=0)
+    return _scores(centred, np.median(np.abs(centred), axis=0))
+
+
+@centred_on_mean.variant
+def _(reference, X):
+    return _scores(X - X.mean(axis=0), _mad(X))
+
+
+@centred_on_mean.variant
+def _(reference, X):
+    return _scores(_deviations(X), np.median(np.abs(X - X.mean(axis=0)), axis=0))
+
+
+@mistake
+def mad_not_centred(reference, X):
+    """Your MAD is the median size of the values themselves. It should be the median size of their
+    deviations from the median."""
+    return _scores(_deviations(X), np.median(np.abs(X), axis=0))
+
+
+@mistake(credit=0.6)
+def sign_lost(reference, X):
+    """Your scores are all positive. The absolute value belongs inside the MAD only; a value below
+    the median gets a negative score."""
+    return np.abs(reference.mad_scores(X))
+
+
+@mistake
+def columns_mixed(reference, X):
+    """You take a median over the whole array. Each column needs its own median and MAD."""
+    return _scores(X - np.median(X), np.median(np.abs(X - np.median(X))))
+
+
+@columns_mixed.variant
+def _(reference, X):
+    return _scores(_deviations(X), np.median(np.abs(_deviations(X))))
+
+
+@mistake
+def middle_value_only(reference, X):
+    """With an even number of rows you take one of the two middle values as the median. It is the
+    mean of both."""
+    deviations = X - np.sort(X, axis=0)[len(X) // 2]
+    return _scores(deviations, np.sort(np.abs(deviations), axis=0)[len(X) // 2])
+
+
+@mistake
+def zero_mad_accepted(reference, X):
+    """You return a result although a column's MAD is 0. Its scores mean nothing, so raise
+    ValueError if even one column has no spread."""
+    return _deviations(X) / (1.4826 * _mad(X))
+
+
+@zero_mad_accepted.variant
+def _(reference, X):
+    return _deviations(X) / (1.4826 * np.where(_mad(X) == 0, 1, _mad(X)))
+
+
+@zero_mad_accepted.variant
+def _(reference, X):
+    return _deviations(X) / (1.4826 * _mad(X)) if _mad(X).any() else reference.mad_scores(X)
+
+
+@mistake
+def tiny_mad_refused(reference, X):
+    """You refuse a MAD that is tiny but not 0. The column is only in small units: compare with
+    exactly 0."""
+    return _scores(_deviations(X), np.where(np.isclose(_mad(X), 0), 0, _mad(X)))

@@ -1,0 +1,206 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _variances(X_train, y_train, ddof=0):
+    return np.array([X_train[y_train == k].var(axis=0, ddof=ddof) for k in (0, 1)])
+
+
+def _parts(reference, X_train, y_train, X, variances):
+    """The prior's log-odds, and for each feature the log-variance and squared-distance terms."""
+    means, phi = reference.class_means(X_train, y_train), reference.estimate_phi(y_train)
+    squares = (X - means[0]) ** 2 / variances[0] - (X - means[1]) ** 2 / variances[1]
+    return np.log(phi / (1 - phi)), np.log(variances[0] / variances[1]), squares
+
+
+def _right_parts(reference, X_train, y_train, X, lam):
+    return _parts(reference, X_train, y_train, X, _variances(X_train, y_train) + lam)
+
+
+def _log_odds(reference, X_train, y_train, X, variances):
+    prior, logs, squares = _parts(reference, X_train, y_train, X, variances)
+    return prior + 0.5 * np.sum(logs + squares, axis=1)
+
+
+@mistake
+def shared_variances(reference, X_train, y_train, X, lam=0.0):
+    """Both of your classes use the same variances. In naive Bayes each class has its own, from
+    its own rows."""
+    pooled = np.diag(reference.pooled_covariance(X_train, y_train))
+    return _log_odds(reference, X_train, y_train, X, [pooled + lam] * 2)
+
+
+@shared_variances.variant
+def _(reference, X_train, y_train, X, lam=0.0):
+    return _log_odds(reference, X_train, y_train, X, [X_train.var(axis=0) + lam] * 2)
+
+
+@mistake
+def one_variance_per_class(reference, X_train, y_train, X, lam=0.0):
+    """You take one variance over all the entries of a class, mixing the features. Each feature
+    needs its own: reduce along the rows only."""
+    variances = [np.full(X.shape[1], X_train[y_train == k].var() + lam) for k in (0, 1)]
+    return _log_odds(reference, X_train, y_train, X, variances)
+
+
+@mistake(credit=0.6)
+def unbiased_divisor(reference, X_train, y_train, X, lam=0.0):
+    """Your variances divide by mₖ − 1. The maximum likelihood estimate divides by mₖ, which also
+    works for a class of one row."""
+    return _log_odds(reference, X_train, y_train, X, _variances(X_train, y_train, ddof=1) + lam)
+
+
+@mistake
+def divided_by_all_rows(reference, X_train, y_train, X, lam=0.0):
+    """Your variances divide by m, the number of all training rows. Each class divides by its own
+    number of rows."""
+    variances = _variances(X_train, y_train) * np.bincount(y_train)[:, None] / len(y_train)
+    return _log_odds(reference, X_train, y_train, X, variances + lam)
+
+
+@mistake
+def deviation_for_variance(reference, X_train, y_train, X, lam=0.0):
+    """You use standard deviations where the formula has variances."""
+    return _log_odds(reference, X_train, y_train, X, np.sqrt(_variances(X_train, y_train)) + lam)
+
+
+@mistake
+def variance_squared(reference, X_train, y_train, X, lam=0.0):
+    """You square the variances, as if they were standard deviations. v is already σ²."""
+    return _log_odds(reference, X_train, y_train, X, (_variances(X_train, y_train) + lam) ** 2)
+
+
+@mistake
+def log_variances_left_out(reference, X_train, y_train, X, lam=0.0):
+    """You leave out the term ½ log(v₀/v₁). It cancels in GDA, where the classes share Σ, but not
+    here: without it the wider class gets an unfair advantage."""
+    prior, _, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + 0.5 * squares.sum(axis=1)
+
+
+@mistake
+def log_variances_inverted(reference, X_train, y_train, X, lam=0.0):
+    """Your log-variance term has the wrong sign. A larger variance lowers a class's density, so
+    class 1's variance belongs in the denominator."""
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + 0.5 * np.sum(squares - logs, axis=1)
+
+
+@mistake
+def half_missing(reference, X_train, y_train, X, lam=0.0):
+    """A factor ½ is missing. It multiplies both the log-variances and the squared distances."""
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + np.sum(logs + squares, axis=1)
+
+
+@half_missing.variant
+def _(reference, X_train, y_train, X, lam=0.0):
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + np.sum(logs + squares / 2, axis=1)
+
+
+@half_missing.variant
+def _(reference, X_train, y_train, X, lam=0.0):
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + np.sum(logs / 2 + squares, axis=1)
+
+
+@mistake
+def prior_left_out(reference, X_train, y_train, X, lam=0.0):
+    """You return the log-likelihood ratio alone. Add the prior's log-odds, log(φ/(1 − φ))."""
+    _, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return 0.5 * np.sum(logs + squares, axis=1)
+
+
+@mistake
+def prior_inverted(reference, X_train, y_train, X, lam=0.0):
+    """Your prior term has the wrong sign. It is log(φ/(1 − φ)), with φ the share of class 1."""
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return 0.5 * np.sum(logs + squares, axis=1) - prior
+
+
+@mistake
+def prior_per_feature(reference, X_train, y_train, X, lam=0.0):
+    """You count the prior once for every feature. It belongs outside the sum."""
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return np.sum(prior + 0.5 * (logs + squares), axis=1)
+
+
+@mistake
+def features_averaged(reference, X_train, y_train, X, lam=0.0):
+    """You average over the features. Independent densities multiply, so their logarithms add."""
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + 0.5 * np.mean(logs + squares, axis=1)
+
+
+@mistake
+def probability_returned(reference, X_train, y_train, X, lam=0.0):
+    """You return the probability of class 1, or its logarithm. The log-odds are class 1's log
+    probability minus class 0's."""
+    return 1 / (1 + np.exp(-reference.naive_bayes_log_odds(X_train, y_train, X, lam)))
+
+
+@probability_returned.variant
+def _(reference, X_train, y_train, X, lam=0.0):
+    return -np.logaddexp(0, -reference.naive_bayes_log_odds(X_train, y_train, X, lam))
+
+
+@mistake
+def ridge_ignored(reference, X_train, y_train, X, lam=0.0):
+    """Your result does not depend on `lam`. Add it to every variance, or a constant column makes
+    you divide by 0."""
+    return reference.naive_bayes_log_odds(X_train, y_train, X)
+
+
+@mistake
+def ridge_misapplied(reference, X_train, y_train, X, lam=0.0):
+    """You are right for `lam` = 0, but do not simply add `lam` to every variance. It is not a
+    floor, is not added to the standard deviation, and belongs inside the logarithm as well."""
+    return _log_odds(reference, X_train, y_train, X, np.maximum(_variances(X_train, y_train), lam))
+
+
+@ridge_misapplied.variant
+def _(reference, X_train, y_train, X, lam=0.0):
+    deviations = np.sqrt(_variances(X_train, y_train)) + lam
+    return _log_odds(reference, X_train, y_train, X, deviations**2)
+
+
+@ridge_misapplied.variant
+def _(reference, X_train, y_train, X, lam=0.0):
+    prior, _, squares = _right_parts(reference, X_train, y_train, X, lam)
+    logs = _right_parts(reference, X_train, y_train, X, 0.0)[1]
+    return prior + 0.5 * np.sum(logs + squares, axis=1)
+
+
+@mistake(credit=0.7)
+def hidden_epsilon(reference, X_train, y_train, X, lam=0.0):
+    """You add a small constant of your own to the variances. In small units it is as large as the
+    variances themselves: add `lam` and nothing else."""
+    return reference.naive_bayes_log_odds(X_train, y_train, X, lam + 1e-9)
+
+
+for _epsilon in (1e-6, 1e-8, 1e-10, 1e-12):
+
+    @hidden_epsilon.variant
+    def _(reference, X_train, y_train, X, lam=0.0, epsilon=_epsilon):
+        return reference.naive_bayes_log_odds(X_train, y_train, X, lam + epsilon)
+
+
+@mistake
+def densities_computed(reference, X_train, y_train, X, lam=0.0):
+    """You compute densities and take logarithms afterwards. Far from a class, or with many
+    features, a density underflows to 0: work with its logarithm from the start."""
+    variances, means = _variances(X_train, y_train) + lam, reference.class_means(X_train, y_train)
+    densities = np.exp(-((X[:, None] - means) ** 2) / (2 * variances))
+    joint = np.prod(densities / np.sqrt(2 * np.pi * variances), axis=2) * np.bincount(y_train)
+    return np.log(joint[:, 1]) - np.log(joint[:, 0])
+
+
+@mistake
+def variances_multiplied(reference, X_train, y_train, X, lam=0.0):
+    """With hundreds of features your result is not finite: the product of the variances, which is
+    the determinant, overflows. Add up their logarithms instead."""
+    prior, _, squares = _right_parts(reference, X_train, y_train, X, lam)
+    logs = np.log(np.prod(_variances(X_train, y_train) + lam, axis=1))
+    return prior + 0.5 * (logs[0] - logs[1] + squares.sum(axis=1))

@@ -1,0 +1,181 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _eigenvectors(rows):
+    """Unsigned axes of `rows` about the origin, as columns with the largest eigenvalue first."""
+    return np.linalg.eigh(rows.T @ rows / len(rows))[1][:, ::-1]
+
+
+def _axes(X_train):
+    return _eigenvectors(_centred(X_train, X_train))
+
+
+def _centred(X_train, X):
+    return X - X_train.mean(axis=0)
+
+
+def _leading_signs(columns):
+    return np.sign(columns[np.abs(columns).argmax(axis=0), np.arange(columns.shape[1])])
+
+
+def _signed(axes):
+    return axes * _leading_signs(axes)
+
+
+@mistake
+def smallest_components(reference, X_train, X, k):
+    """You keep the k axes of least variance. `eigh` sorts its eigenvalues in ascending order, so
+    the principal axes are its last columns."""
+    return _centred(X_train, X) @ _signed(_axes(X_train)[:, ::-1][:, :k])
+
+
+@mistake(credit=0.5)
+def ascending_order(reference, X_train, X, k):
+    """You have the right k axes in reverse order. Column 0 belongs to the largest eigenvalue."""
+    return reference.pca_project(X_train, X, k)[:, ::-1]
+
+
+@mistake
+def unsorted_eigenvalues(reference, X_train, X, k):
+    """You take the first k eigenvectors from `eig`, which does not sort them. Order them by their
+    eigenvalues first."""
+    axes = np.linalg.eig(np.atleast_2d(np.cov(X_train.T)))[1].real
+    return _centred(X_train, X) @ _signed(axes[:, :k])
+
+
+@mistake
+def rows_for_columns(reference, X_train, X, k):
+    """You slice the matrix of axes the wrong way. `eigh` returns the axes as columns, and the
+    third result of `svd` holds them as rows."""
+    return _centred(X_train, X) @ _signed(_axes(X_train)[:k].T)
+
+
+@rows_for_columns.variant
+def _(reference, X_train, X, k):
+    return _centred(X_train, X) @ _signed(_axes(X_train)[::-1, ::-1][:k].T)
+
+
+@rows_for_columns.variant
+def _(reference, X_train, X, k):
+    return _centred(X_train, X) @ _signed(np.linalg.svd(_centred(X_train, X_train))[2][:, :k])
+
+
+@mistake
+def new_rows_not_centred(reference, X_train, X, k):
+    """Your axes are right, but you project `X` as it is, so every score is offset. Subtract the
+    training mean first."""
+    return X @ _signed(_axes(X_train)[:, :k])
+
+
+@mistake
+def own_mean(reference, X_train, X, k):
+    """You centre `X` on its own mean. The mean is part of the model and comes from `X_train`;
+    otherwise a single new row would always score 0."""
+    return _centred(X, X) @ _signed(_axes(X_train)[:, :k])
+
+
+@mistake
+def fitted_on_new_rows(reference, X_train, X, k):
+    """Your axes depend on `X`, so the new rows leak into the model. Both the mean and the axes
+    come from `X_train` alone."""
+    return reference.pca_project(np.vstack([X_train, X]), X, k)
+
+
+@fitted_on_new_rows.variant
+def _(reference, X_train, X, k):
+    return _centred(X, X) @ _signed(_axes(X)[:, :k])
+
+
+@mistake
+def training_rows_returned(reference, X_train, X, k):
+    """You return the scores of `X_train`. It only supplies the mean and the axes: project `X`."""
+    return reference.pca_project(X_train, X_train, k)
+
+
+@mistake
+def axes_not_centred(reference, X_train, X, k):
+    """You find the axes without subtracting the training mean, so the first one mostly points from
+    the origin to the data. PCA describes the spread about the mean."""
+    return X @ _signed(_eigenvectors(X_train)[:, :k])
+
+
+@axes_not_centred.variant
+def _(reference, X_train, X, k):
+    return _centred(X_train, X) @ _signed(_eigenvectors(X_train)[:, :k])
+
+
+@mistake
+def features_standardised(reference, X_train, X, k):
+    """You standardise the features, or use their correlation matrix, which changes the axes. That
+    is often wise, but it is a separate step: this function only centres."""
+    scaled = reference.zscore(X_train, X_train)
+    return reference.pca_project(scaled, reference.zscore(X_train, X), k)
+
+
+@features_standardised.variant
+def _(reference, X_train, X, k):
+    return _centred(X_train, X) @ _signed(_axes(reference.zscore(X_train, X_train))[:, :k])
+
+
+@mistake
+def scores_whitened(reference, X_train, X, k):
+    """You rescale each score by its spread. Leave the scores as plain projections on unit axes."""
+    spread = reference.pca_project(X_train, X_train, k).std(axis=0)
+    return reference.pca_project(X_train, X, k) / spread
+
+
+@scores_whitened.variant
+def _(reference, X_train, X, k):
+    spread = reference.pca_project(X_train, X_train, k).std(axis=0, ddof=1)
+    return reference.pca_project(X_train, X, k) / spread
+
+
+@mistake
+def reconstruction_returned(reference, X_train, X, k):
+    """You map the scores back into the d original features. Return the k scores themselves."""
+    return reference.pca_project(X_train, X, k) @ _signed(_axes(X_train)[:, :k]).T
+
+
+@mistake(credit=0.6)
+def sign_left_to_library(reference, X_train, X, k):
+    """Some of your columns have the wrong sign: you keep whichever sign the library returned. Flip
+    each axis so that its entry of largest magnitude is positive."""
+    return _centred(X_train, X) @ _axes(X_train)[:, :k]
+
+
+@sign_left_to_library.variant
+def _(reference, X_train, X, k):
+    axes = np.linalg.svd(_centred(X_train, X_train), full_matrices=False)[2]
+    return _centred(X_train, X) @ axes[:k].T
+
+
+@sign_left_to_library.variant
+def _(reference, X_train, X, k):
+    eigenvalues, axes = np.linalg.eig(np.atleast_2d(np.cov(X_train.T)))
+    return _centred(X_train, X) @ axes.real[:, np.argsort(-eigenvalues.real)[:k]]
+
+
+@mistake(credit=0.6)
+def sign_from_first_entry(reference, X_train, X, k):
+    """You make the first entry of each axis positive, like `normalize_direction`. Here it is the
+    entry of largest magnitude that must be positive."""
+    axes = _axes(X_train)[:, :k]
+    first = axes[(np.abs(axes) > 1e-9).argmax(axis=0), np.arange(k)]
+    return _centred(X_train, X) @ (axes * np.sign(first))
+
+
+@mistake(credit=0.6)
+def sign_from_scores(reference, X_train, X, k):
+    """You choose each sign by looking at the scores. The rule is about the axis: its own entry of
+    largest magnitude must be positive."""
+    scores = reference.pca_project(X_train, X, k)
+    return scores * _leading_signs(scores)
+
+
+@mistake
+def absolute_axes(reference, X_train, X, k):
+    """You make every entry of an axis positive, which turns it into a different direction. Flip
+    the whole axis, or leave it alone."""
+    return _centred(X_train, X) @ np.abs(_axes(X_train)[:, :k])

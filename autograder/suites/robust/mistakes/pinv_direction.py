@@ -1,0 +1,119 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _spectrum(S, rtol):
+    """Eigenvalues, axes as columns, and the right weight for each axis."""
+    eigenvalues, axes = np.linalg.eigh(S)
+    kept = eigenvalues > rtol * eigenvalues[-1]
+    return eigenvalues, axes, kept / np.where(kept, eigenvalues, 1)
+
+
+@mistake
+def absolute_cut_off(reference, S, delta, rtol=1e-10):
+    """You compare the eigenvalues with `rtol` itself, so what you keep depends on the units. The
+    cut-off is `rtol` times the largest eigenvalue."""
+    eigenvalues, axes = np.linalg.eigh(S)
+    kept = eigenvalues > rtol
+    return axes[:, kept] @ (delta @ axes[:, kept] / eigenvalues[kept])
+
+
+@mistake
+def default_cut_off(reference, S, delta, rtol=1e-10):
+    """You keep eigenvalues far below the cut-off and divide by them. `pinv` and `lstsq` cut only
+    near machine precision unless you pass them `rtol`, and a test for zero cuts even less."""
+    return np.linalg.pinv(S) @ delta
+
+
+@mistake(credit=0.6)
+def rtol_ignored(reference, S, delta, rtol=1e-10):
+    """Your cut-off is always 1e-10 of the largest eigenvalue, whatever `rtol` is passed."""
+    return reference.pinv_direction(S, delta)
+
+
+@mistake
+def cut_off_scaled_twice(reference, S, delta, rtol=1e-10):
+    """Your cut-off has the largest eigenvalue in it twice. The `rcond` of `pinv` and `lstsq` is
+    already relative, so it takes plain `rtol`."""
+    return np.linalg.pinv(S, rtol * np.linalg.eigvalsh(S)[-1]) @ delta
+
+
+@mistake
+def ordinary_inverse(reference, S, delta, rtol=1e-10):
+    """You use the ordinary inverse, which divides by every eigenvalue and fails on an exact 0.
+    The pseudo-inverse leaves out the axes at or below the cut-off."""
+    return np.linalg.solve(S, delta)
+
+
+@mistake
+def eigenvalues_floored(reference, S, delta, rtol=1e-10):
+    """You raise the small eigenvalues to the cut-off and then divide by them, which gives their
+    axes the largest weight of all. They should get weight 0."""
+    eigenvalues, axes = np.linalg.eigh(S)
+    return axes @ (delta @ axes / np.maximum(eigenvalues, rtol * eigenvalues[-1]))
+
+
+@mistake
+def cut_axes_weight_one(reference, S, delta, rtol=1e-10):
+    """The part of δ along the cut axes passes into your result unchanged, as if their eigenvalues
+    were 1. They should get weight 0."""
+    _, axes, weights = _spectrum(S, rtol)
+    return axes @ (np.where(weights > 0, weights, 1) * (delta @ axes))
+
+
+@mistake
+def ridge_instead(reference, S, delta, rtol=1e-10):
+    """You add a small ridge and solve. That gives the directions with no variance a huge weight,
+    where the pseudo-inverse gives them none."""
+    return np.linalg.solve(reference.add_ridge(S, rtol), delta)
+
+
+@ridge_instead.variant
+def _(reference, S, delta, rtol=1e-10):
+    return np.linalg.solve(reference.add_ridge(S, rtol * np.linalg.eigvalsh(S)[-1]), delta)
+
+
+@mistake
+def eigenvectors_as_rows(reference, S, delta, rtol=1e-10):
+    """You use the rows of the eigenvector matrix as axes. `eigh` returns each eigenvector as a
+    column."""
+    _, axes, weights = _spectrum(S, rtol)
+    return axes.T @ (weights * (axes @ delta))
+
+
+@mistake
+def left_in_eigenbasis(reference, S, delta, rtol=1e-10):
+    """You return the coefficients (uᵢ·δ)/λᵢ themselves. Each must still multiply its axis uᵢ, to
+    bring the result back to the original features."""
+    _, axes, weights = _spectrum(S, rtol)
+    return weights * (delta @ axes)
+
+
+@left_in_eigenbasis.variant
+def _(reference, S, delta, rtol=1e-10):
+    _, axes, weights = _spectrum(S, rtol)
+    return (weights * (delta @ axes))[weights > 0]
+
+
+@mistake
+def multiplied_by_eigenvalues(reference, S, delta, rtol=1e-10):
+    """You multiply by the kept eigenvalues, which gives about S δ. An inverse divides by them."""
+    eigenvalues, axes, weights = _spectrum(S, rtol)
+    return axes @ (eigenvalues * (weights > 0) * (delta @ axes))
+
+
+@mistake
+def divided_by_square_roots(reference, S, delta, rtol=1e-10):
+    """You divide by the square roots of the eigenvalues, which whitens δ. The pseudo-inverse
+    divides by the eigenvalues themselves."""
+    _, axes, weights = _spectrum(S, rtol)
+    return axes @ (np.sqrt(weights) * (delta @ axes))
+
+
+@mistake(credit=0.5)
+def normalised(reference, S, delta, rtol=1e-10):
+    """Your direction has been scaled to length 1. Here the length matters, because w stands in
+    for GDA's θ: return S⁺δ as it is."""
+    w = reference.pinv_direction(S, delta, rtol)
+    return w / (np.linalg.norm(w) or 1)

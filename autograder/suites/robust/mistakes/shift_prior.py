@@ -1,0 +1,80 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _logit(phi):
+    return np.log(phi / (1 - phi))
+
+
+@mistake
+def old_prior_kept(reference, log_odds, phi_old, phi_new):
+    """You add the new prior's log-odds without taking out the old one's, which the log-odds
+    already contain. That is right only when the old prior is ½."""
+    return log_odds + _logit(phi_new)
+
+
+@mistake
+def new_prior_left_out(reference, log_odds, phi_old, phi_new):
+    """You take the old prior out, but never put the new one in."""
+    return log_odds - _logit(phi_old)
+
+
+@mistake
+def both_priors_added(reference, log_odds, phi_old, phi_new):
+    """You add the old prior's log-odds a second time. They have to be subtracted."""
+    return log_odds + _logit(phi_old) + _logit(phi_new)
+
+
+@mistake
+def shifted_backwards(reference, log_odds, phi_old, phi_new):
+    """Your shift has the wrong sign. When class 1 becomes rarer, its log-odds must fall."""
+    return reference.shift_prior(log_odds, phi_new, phi_old)
+
+
+@mistake
+def class_zero_forgotten(reference, log_odds, phi_old, phi_new):
+    """You shift by log(φ_new/φ_old), which corrects class 1 alone. Class 0's prior, 1 − φ, changes
+    too: use the odds φ/(1 − φ)."""
+    return log_odds + np.log(phi_new / phi_old)
+
+
+@mistake
+def logarithm_missing(reference, log_odds, phi_old, phi_new):
+    """You adjust the log-odds by the priors or their odds directly. The adjustment is the
+    logarithm of the ratio of the odds, and it is added."""
+    return log_odds + phi_new / (1 - phi_new) - phi_old / (1 - phi_old)
+
+
+@logarithm_missing.variant
+def _(reference, log_odds, phi_old, phi_new):
+    return log_odds + phi_new - phi_old
+
+
+@logarithm_missing.variant
+def _(reference, log_odds, phi_old, phi_new):
+    return log_odds * np.exp(_logit(phi_new) - _logit(phi_old))
+
+
+@mistake
+def wrong_base(reference, log_odds, phi_old, phi_new):
+    """Your shift uses logarithms to base 10 or 2. Log-odds are in natural logarithms."""
+    return log_odds + (_logit(phi_new) - _logit(phi_old)) / np.log(10)
+
+
+@wrong_base.variant
+def _(reference, log_odds, phi_old, phi_new):
+    return log_odds + (_logit(phi_new) - _logit(phi_old)) / np.log(2)
+
+
+@mistake
+def probability_returned(reference, log_odds, phi_old, phi_new):
+    """You return the new probabilities. The exercise asks for log-odds."""
+    return 1 / (1 + np.exp(-reference.shift_prior(log_odds, phi_old, phi_new)))
+
+
+@mistake
+def through_probabilities(reference, log_odds, phi_old, phi_new):
+    """For huge log-odds your result is not finite: the odds overflow, or the probability rounds to
+    0 or 1. There is no need to leave the logarithms, since the shift is a plain addition."""
+    return np.log(np.exp(log_odds) * np.exp(_logit(phi_new) - _logit(phi_old)))

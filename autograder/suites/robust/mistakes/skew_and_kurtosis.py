@@ -1,0 +1,111 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def _moments(Z):
+    return np.mean(Z**3, axis=0), np.mean(Z**4, axis=0) - 3
+
+
+def _centred(X):
+    return X - X.mean(axis=0)
+
+
+@mistake(credit=0.6)
+def three_not_subtracted(reference, X):
+    """Your kurtosis is 3 too large. The excess kurtosis subtracts a Gaussian's value, 3."""
+    skew, kurtosis = reference.skew_and_kurtosis(X)
+    return skew, kurtosis + 3
+
+
+@mistake(credit=0.6)
+def unbiased_deviation(reference, X):
+    """Your standard deviation divides by m − 1, which makes every z-score too small. All the
+    divisors here are m."""
+    return _moments(_centred(X) / X.std(axis=0, ddof=1))
+
+
+@mistake(credit=0.6)
+def small_sample_correction(reference, X):
+    """You apply the small-sample corrections that spreadsheets and pandas use. The exercise asks
+    for the plain averages of z³ and z⁴."""
+    m, (skew, kurtosis) = len(X), reference.skew_and_kurtosis(X)
+    corrected = ((m + 1) * kurtosis + 6) * (m - 1) / ((m - 2) * (m - 3))
+    return skew * np.sqrt(m * (m - 1)) / (m - 2), corrected
+
+
+@mistake
+def not_scaled(reference, X):
+    """You average powers of the deviations without dividing by the standard deviation, so your
+    numbers depend on the units."""
+    return _moments(_centred(X))
+
+
+@mistake
+def not_centred(reference, X):
+    """You take powers without subtracting each column's mean, so your numbers describe where the
+    data are, not their shape."""
+    return _moments(X / X.std(axis=0))
+
+
+@mistake
+def wrong_power_of_spread(reference, X):
+    """You divide by the wrong power of the spread. The third moment is divided by σ³ and the
+    fourth by σ⁴, where σ is the standard deviation, not the variance."""
+    return _moments(_centred(X) / X.var(axis=0))
+
+
+@wrong_power_of_spread.variant
+def _(reference, X):
+    third, fourth = _moments(_centred(X))
+    return third / X.std(axis=0), (fourth + 3) / X.std(axis=0) - 3
+
+
+@wrong_power_of_spread.variant
+def _(reference, X):
+    skew, kurtosis = reference.skew_and_kurtosis(X)
+    return skew, (kurtosis + 3) * X.var(axis=0) - 3
+
+
+@mistake
+def summed(reference, X):
+    """You add up the powers of the z-scores, but do not divide by m."""
+    skew, kurtosis = reference.skew_and_kurtosis(X)
+    return skew * len(X), (kurtosis + 3) * len(X) - 3
+
+
+@mistake
+def sign_lost(reference, X):
+    """Your skewness is never negative. Keep the sign: it says which tail is the long one."""
+    Z = reference.zscore(X, X)
+    return _moments(np.abs(Z))
+
+
+@sign_lost.variant
+def _(reference, X):
+    skew, kurtosis = reference.skew_and_kurtosis(X)
+    return np.abs(skew), kurtosis
+
+
+@mistake
+def power_of_mean(reference, X):
+    """You average the z-scores first, which always gives 0, and then take the power. Take the
+    power of each z-score, and then average."""
+    return np.zeros(X.shape[1]), np.full(X.shape[1], -3.0)
+
+
+@mistake
+def columns_mixed(reference, X):
+    """You standardise or average over the whole array. Each column needs its own mean, spread and
+    result: reduce along the rows only."""
+    return _moments((X - X.mean()) / X.std())
+
+
+@columns_mixed.variant
+def _(reference, X):
+    return _moments(reference.zscore(X, X).ravel())
+
+
+@columns_mixed.variant
+def _(reference, X):
+    return _moments((X - X.mean()).ravel() / X.std())
