@@ -15,6 +15,8 @@ _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
+_TO_ASCII = str.maketrans("−–－＋．，", "---+.,")
+_ACCOUNTING_NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$")
 _NUMBER = re.compile(
     r"(?P<sign>[+-]?)\s*(?P<whole>\d*|[1-9]\d{0,2}(?P<group>[.,'\s])\d{3}(?:(?P=group)\d{3})*)"
     r"(?:(?!(?P=group))[.,](?P<fraction>\d*))?(?P<exponent>[eE][+-]?\d\d?)?"
@@ -120,8 +122,9 @@ def heading_key(heading: str) -> str:
 
 
 def parse_number(text: str) -> float | None:
-    """`8.5`, `8,5`, `1,000.00` or `−2`. A lone point or comma is the decimal mark."""
-    match = _NUMBER.fullmatch(re.sub("[−–]", "-", from_text_cell(text.strip())))
+    """`8.5`, `8,5`, `1,000.00`, `−2` or `(2)`. A lone point or comma is the decimal mark."""
+    text = from_text_cell(text.strip()).translate(_TO_ASCII)
+    match = _NUMBER.fullmatch(_ACCOUNTING_NEGATIVE.sub(r"-\1\2", text))
     if not match or not (match["whole"] or match["fraction"]) or len(match["whole"]) > 15:
         return None
     whole = re.sub(r"\D", "", match["whole"])

@@ -10,6 +10,7 @@ from gdakit.tables import Dialect, format_number, parse_number, read_table
     [
         *[(text, 8.5) for text in ("8.5", "8,50", " +8.5 ", "'8.5", '="8.5"', "8.5E+00")],
         *[(text, -1000.5) for text in ("-1,000.50", "−1.000,5", "- 1 000,5", "-1'000.5")],
+        *[(text, -2.5) for text in ("(2.5)", "2,5-", "－２．５")],
         (".5", 0.5),
         ("0,125", 0.125),
         *[(text, None) for text in ("", "-", ".", "nan", "inf", "1e999", "5%", "1,2,3", "2-1")],

@@ -23,4 +23,4 @@ def export(
 
     check_not_a_result(folder, out)
     assignment, grades = read_grades(folder)
-    print(export_grades(grades, gradebook, out, column, assignment))
+    typer.echo(export_grades(grades, gradebook, out, column, assignment))

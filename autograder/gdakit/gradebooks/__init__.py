@@ -51,7 +51,9 @@ def export_grades(
         raise UserError(f"{report}\n\n{out} was not written.")
     upload = sheet.upload(sheet, target, scores)
     if sheet.lms == "moodle":
-        pairs = [(m.grade, p) for m in matches for p in m.people if not is_left_alone(p, target)]
+        pairs = [
+            (m.grade, p) for m in matches for p in m.people if not is_left_alone(sheet, p, target)
+        ]
         if archive := moodle.feedback_zip(pairs):
             report.feedback_zip = out.with_name(f"{out.stem}-feedback.zip")
             write_atomically(report.feedback_zip, archive)

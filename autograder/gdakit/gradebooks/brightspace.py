@@ -9,7 +9,7 @@ from gdakit.tables import Table, heading_key, parse_number
 _END = "End-of-Line Indicator"
 _KEYS = ("OrgDefinedId", "Username")
 _ITEM = re.compile(r"(?P<title>.+?) Points Grade\s*(<(?P<details>.*)>)?", re.DOTALL | re.IGNORECASE)
-_MAXIMUM = re.compile(r"MaxPoints:\s*([\d.,]+)", re.IGNORECASE)
+_MAXIMUM = re.compile(r"Max\s*Points:?\s*(\d[\d.,]*)", re.IGNORECASE)
 
 
 def is_header(cells: list[str]) -> bool:

@@ -10,7 +10,7 @@ from gdakit.tables import format_number, parse_number
 
 _DECIMALS = 2
 _EXCUSED = re.compile(
-    r"ex$|n/a$|exempt|excus|exent|isent|esent|befreit|vrijgesteld|dispens", re.IGNORECASE
+    r"ex$|exempt|excus|exent|isent|esent|befreit|vrijgesteld|dispens", re.IGNORECASE
 )
 _NO_SCORE_YET = re.compile(r"-*|needs (grading|marking)|in progress", re.IGNORECASE)
 
@@ -22,7 +22,7 @@ def fill(sheet: Sheet, column: Column, matches: Sequence[Match], report: Report)
     scores = {}
     for person in sheet.people:
         grade, old = grades.get(person), person.row[column.index]
-        if is_left_alone(person, column):
+        if is_left_alone(sheet, person, column):
             report.left_alone.append(f"{person.label}: {'locked' if person.locked else old}")
         elif grade is None:
             report.without_work.append(person.label)
@@ -40,8 +40,10 @@ def fill(sheet: Sheet, column: Column, matches: Sequence[Match], report: Report)
     return scores
 
 
-def is_left_alone(person: Person, column: Column) -> bool:
-    return person.locked or _EXCUSED.match(person.row[column.index]) is not None
+def is_left_alone(sheet: Sheet, person: Person, column: Column) -> bool:
+    cell = person.row[column.index]
+    not_assigned = sheet.lms == "canvas" and cell.upper() == "N/A"
+    return person.locked or not_assigned or _EXCUSED.match(cell) is not None
 
 
 def _scaled(grade: Grade, column: Column) -> float | None:

@@ -9,7 +9,7 @@ from gdakit.errors import UserError
 from gdakit.intake import limits
 from gdakit.intake.attempts import Attempt, latest_submission, to_submission
 from gdakit.intake.entries import Entry, list_folder
-from gdakit.intake.layouts import read_paths
+from gdakit.intake.layouts import holds_a_download, read_paths
 from gdakit.intake.names import distinct_names, safe_name
 from gdakit.intake.readers import Upload
 from gdakit.submission import Identity, Submission
@@ -28,7 +28,7 @@ def find_submissions(
     if not people:
         raise UserError(f"There are no submissions in {', '.join(map(str, paths))}.")
     submissions = [
-        _keeping_name(latest_submission(student, attempts), who)
+        _submission(student, who, attempts)
         for student, ((who, _), attempts) in zip(
             distinct_names(list(people)), people.items(), strict=True
         )
@@ -63,8 +63,13 @@ def _person(attempt: Attempt, origin: Path, assignment: str, alone: bool) -> tup
     return attempt.who, str(origin)
 
 
-def _keeping_name(submission: Submission, who: str) -> Submission:
-    """A name that had to change as a file name is still needed to find the gradebook's row."""
-    if submission.student == who or submission.identity.lms:
+def _submission(student: str, who: str, attempts: list[Attempt]) -> Submission:
+    submission = latest_submission(student, attempts)
+    if holds_a_download(submission):
+        # It is not opened here, or a student could hand in work under other students' ids.
+        problem = "This looks like a download of several students. Give it as a PATH of its own."
+        return Submission(student, (), problem=problem)
+    if student == who or submission.identity.lms:
         return submission
+    # A name that had to change as a file name is still needed to find the gradebook's row.
     return replace(submission, identity=replace(submission.identity, name=who))

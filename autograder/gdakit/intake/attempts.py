@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from gdakit.errors import UserError
 from gdakit.intake import limits
 from gdakit.intake.entries import Entry, list_zip
-from gdakit.intake.readers import Refused
+from gdakit.intake.readers import Refused, modified
 from gdakit.submission import Candidate, Identity, Submission
 
 _ZIP_DEPTH = 2
@@ -33,7 +33,8 @@ class Attempt:
 def latest_submission(student: str, attempts: list[Attempt]) -> Submission:
     if len(attempts) == 1:
         return to_submission(student, attempts[0])
-    # Overlapping downloads repeat an attempt.
+    # Overlapping downloads repeat an attempt. Moodle's have no dates, so the newer files count.
+    attempts = sorted(attempts, key=lambda a: max((modified(f.read) for f in a.files), default=()))
     distinct = list({(a.order, a.identity.submitted_at): a for a in attempts}.values())
     if len(distinct) > 1 and any(attempt.order is None for attempt in distinct):
         dates = "; ".join(attempt.identity.submitted_at for attempt in distinct)

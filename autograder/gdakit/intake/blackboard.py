@@ -13,7 +13,7 @@ _NAME = re.compile(
     r"(?P<head>.+?_.+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 _NAME_LINE = re.compile(r"[^:：\n]*[:：]\s*(?P<name>.*?)\s*\((?P<username>[^()\n]+)\)\s*$", re.M)
-_FILE_PAIR = re.compile(r"^\t[^:\n]*: (?P<original>.*?)\r?\n\t[^:\n]*: (?P<stored>.*?)\r?$", re.M)
+_FILE_PAIR = re.compile(r"^\t[^:\n]*: (?P<original>.*?)\n\t[^:\n]*: (?P<stored>.*?)$", re.M)
 
 
 def read(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:
@@ -38,9 +38,10 @@ def read(entries: list[Entry]) -> tuple[list[Attempt], list[Entry]]:
 
 def _text(receipt: Entry) -> str:
     try:
-        return receipt.read().decode("utf-8-sig", errors="replace") if receipt.read else ""
+        text = receipt.read().decode("utf-8-sig", errors="replace") if receipt.read else ""
     except UserError:
         return ""
+    return "\n".join(line.rstrip() for line in text.splitlines())
 
 
 def _people(heads: set[str], receipts: dict[tuple[str, str], str]) -> dict[str, tuple[str, str]]:

@@ -10,6 +10,7 @@ from gdakit.intake.entries import Entry, by_top_name, inside, stem
 from gdakit.submission import Identity
 
 SUBMITTED = "submitted"
+MAX_WRAPPERS = 8
 _TIMESTAMP = "timestamp.txt"
 _COURSE_PARTS = {"nbgrader_config.py", "gradebook.db", "source", "release", "autograded"}
 _SCRATCH = re.compile(r"untitled|scratch|draft|copy|backup|notes|test", re.IGNORECASE)
@@ -53,15 +54,15 @@ def is_one_hand_in(entries: list[Entry], assignment: str) -> bool:
     return len(notebooks) == 1
 
 
-def is_wrapper(name: str, entries: list[Entry], assignment: str) -> bool:
+def is_wrapper(name: str, entries: list[Entry], assignment: str, depth: int = 0) -> bool:
     """Whether a folder that stands alone holds the class, and is not its only student."""
     if name.lower() in (SUBMITTED, "submissions") or is_course(entries):
         return True
     work = [entry for entry in entries if entry.is_notebook or entry.is_zip]
     tops = {entry.path[0] for entry in work or entries if work or entry.is_code}
-    if len(tops) == 1 and name != assignment:
+    if len(tops) == 1 and name != assignment and depth < MAX_WRAPPERS:
         (top,) = tops
-        return bool(deeper := inside(entries)) and is_wrapper(top, deeper, assignment)
+        return bool(deeper := inside(entries)) and is_wrapper(top, deeper, assignment, depth + 1)
     if is_one_hand_in(entries, assignment):
         return False
     if any(stem(top) == assignment for top in tops):

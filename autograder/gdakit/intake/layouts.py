@@ -10,11 +10,11 @@ from gdakit.intake import blackboard, brightspace, canvas, folders, gradescope, 
 from gdakit.intake.attempts import Attempt
 from gdakit.intake.entries import Entry, by_top_name, inside, list_folder, list_zip
 from gdakit.intake.readers import DiskFile, Refused
+from gdakit.submission import Submission
 
 # Canvas's names are the least distinctive, so it comes last.
 _LMS_READERS = (gradescope.read, moodle.read, blackboard.read, brightspace.read, canvas.read)
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
-_MAX_WRAPPERS = 8
 
 
 def read_paths(
@@ -34,6 +34,18 @@ def read_paths(
         yield from (
             (attempt, folder) for attempt in attempts + folders.read(others, "", assignment)
         )
+
+
+def holds_a_download(submission: Submission) -> bool:
+    """Whether what looked like one student's files has an LMS's names for several students."""
+    if len(submission.candidates) < 2 or submission.identity.lms:
+        return False
+    paths = [candidate.name.split("/") for candidate in submission.candidates]
+    for depth in range(3):
+        entries = [Entry(tuple(path[depth:]), None) for path in paths if path[depth:]]
+        if len({attempt.who for attempt in _recognise(entries)[0]}) > 1:
+            return True
+    return False
 
 
 def _file(path: Path) -> Entry:
@@ -80,7 +92,7 @@ def _read_tree(
         return _recognise(as_one)[0]
     if folders.is_one_hand_in(entries, assignment):
         return folders.read(as_one, "", assignment)
-    for _ in range(_MAX_WRAPPERS):
+    for _ in range(folders.MAX_WRAPPERS):
         tops = by_top_name(folders.without_instructors_files(entries))
         if folders.is_course(entries):
             tops = {folders.SUBMITTED: tops[folders.SUBMITTED]}
@@ -102,7 +114,7 @@ def _read_download(entries: list[Entry], assignment: str, depth: int = 0) -> lis
     if attempts:
         # Work that came by email is often dropped into the unpacked download.
         return attempts + folders.read(others, "", assignment)
-    if depth == _MAX_WRAPPERS:
+    if depth == folders.MAX_WRAPPERS:
         return []
     for group in by_top_name(folders.without_instructors_files(entries)).values():
         contents = inside(group)

@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -90,6 +91,15 @@ def member_problem(name: str, member: zipfile.ZipInfo) -> str:
     if member.compress_type not in _BOUNDED_METHODS:
         return f"{name} is zipped by an unusual method. Zip it again with the default (Deflate)."
     return ""
+
+
+def modified(reader: Reader | None) -> tuple[int, ...]:
+    """When the file was last changed, in local time as a zip has it. Empty if unknown."""
+    if isinstance(reader, ZipMember):
+        return open_zip(reader.archive).infolist()[reader.index].date_time
+    if isinstance(reader, DiskFile):
+        return time.localtime(os.lstat(reader.path).st_mtime)[:6]
+    return ()
 
 
 def open_zip(source: Reader) -> zipfile.ZipFile:

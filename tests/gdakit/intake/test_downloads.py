@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 
 from gdakit.errors import UserError
@@ -53,6 +55,23 @@ def test_names_typed_by_hand_are_not_taken_for_canvas(find, names):
 def test_a_students_zip_cannot_speak_for_others(find):
     files = {"ann.ipynb": "a", "bo.zip": zipped({"Ann_7_assignsubmission_file/gda.ipynb": "b"})}
     assert contents(find(files)) == {"ann": ["a"], "bo": ["b"]}
+
+
+def test_a_download_among_loose_work_is_not_graded_as_one_student(find):
+    download = zipped({"ann_1_10_gda.ipynb": "a", "bo_2_11_gda.ipynb": "b"})
+    cy, other = find({"cy.ipynb": "c", "submissions.zip": download})
+    assert contents([cy]) == {"cy": ["c"]}
+    assert "PATH of its own" in other.problem
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_newer_of_two_moodle_downloads_wins(tmp_path, step):
+    name = "Ann_7_assignsubmission_file/gda.ipynb"
+    paths = [
+        make_zip(tmp_path / f"{day}.zip", {zipfile.ZipInfo(name, (2027, 2, day, 0, 0, 0)): text})
+        for day, text in ((3, "old"), (4, "new"))
+    ]
+    assert contents(find_submissions(paths[::step], "gda")) == {"moodle-7": ["new"]}
 
 
 def test_moodle(find):
