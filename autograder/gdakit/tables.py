@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -65,9 +66,12 @@ class Table:
 
     def column(self, *names: str) -> int | None:
         """The position of the first of `names` that is a heading, whatever its case or spacing."""
-        headings = [heading_key(heading) for heading in self.header]
         keys = map(heading_key, names)
-        return next((headings.index(key) for key in keys if key in headings), None)
+        return next((self._headings.index(key) for key in keys if key in self._headings), None)
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        return [heading_key(heading) for heading in self.header]
 
     def error(self, row: Row, message: str) -> UserError:
         return UserError(f"{self.path}, line {row.line}: {message}")

@@ -43,7 +43,8 @@ def holds_a_download(submission: Submission) -> bool:
     paths = [candidate.name.split("/") for candidate in submission.candidates]
     for depth in range(3):
         entries = [Entry(tuple(path[depth:]), None) for path in paths if path[depth:]]
-        if len({attempt.who for attempt in _recognise(entries)[0]}) > 1:
+        attempts, others = _recognise(entries)
+        if not others and len({attempt.who for attempt in attempts}) > 1:
             return True
     return False
 

@@ -74,6 +74,11 @@ def test_the_newer_of_two_moodle_downloads_wins(tmp_path, step):
     assert contents(find_submissions(paths[::step], "gda")) == {"moodle-7": ["new"]}
 
 
+def test_numbered_helpers_do_not_make_a_student_a_download(find):
+    files = {"ann/gda.ipynb": "a", "ann/try_1_2_x.py": "b", "ann/try_2_3_x.py": "c", "bo.py": "d"}
+    assert contents(find(files)) == {"ann": ["a", "b", "c"], "bo": ["d"]}
+
+
 def test_moodle(find):
     found = find(
         {
