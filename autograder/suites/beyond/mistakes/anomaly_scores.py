@@ -1,0 +1,155 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import mahalanobis, pooled, uniform
+
+
+def fit(reference, X, y):
+    means, covs = reference.class_centroids(X, y), reference.class_covariances(X, y)
+    return reference.class_priors(y), means, covs
+
+
+def joint(reference, X_normal, y_normal, X):
+    return reference.log_joint(X, *fit(reference, X_normal, y_normal))
+
+
+def scores(reference, X, priors, means, covs):
+    return -reference.log_sum_exp(reference.log_joint(X, priors, means, covs))
+
+
+@mistake
+def sign_flipped(reference, X_normal, y_normal, X):
+    """This is log p(x), which is highest for the most ordinary rows. The score is its negative, so
+    that anomalies score high."""
+    return -reference.anomaly_scores(X_normal, y_normal, X)
+
+
+@mistake
+def density_not_logged(reference, X_normal, y_normal, X):
+    """You return the density p(x), or minus it, with no logarithm. The score is −log p(x), which
+    still tells far rows apart after p(x) has underflowed."""
+    return np.exp(-reference.anomaly_scores(X_normal, y_normal, X))
+
+
+@density_not_logged.variant
+def _(reference, X_normal, y_normal, X):
+    return -np.exp(-reference.anomaly_scores(X_normal, y_normal, X))
+
+
+@mistake
+def best_class_only(reference, X_normal, y_normal, X):
+    """Only the likeliest class counts in your score. p(x) is the sum over all the classes, which
+    matters wherever they overlap."""
+    return -joint(reference, X_normal, y_normal, X).max(axis=1)
+
+
+@mistake
+def logs_summed(reference, X_normal, y_normal, X):
+    """You add up or average the classes' logarithms, so a row must fit every class to look normal.
+    Add the densities and then take the log: that is log-sum-exp."""
+    return -joint(reference, X_normal, y_normal, X).sum(axis=1)
+
+
+@logs_summed.variant
+def _(reference, X_normal, y_normal, X):
+    return -joint(reference, X_normal, y_normal, X).mean(axis=1)
+
+
+@logs_summed.variant
+def _(reference, X_normal, y_normal, X):
+    priors = reference.class_priors(y_normal)
+    return -(joint(reference, X_normal, y_normal, X) - np.log(priors)) @ priors
+
+
+@mistake
+def priors_left_out(reference, X_normal, y_normal, X):
+    """The class densities all count alike in your p(x). Weight each by its prior."""
+    priors, means, covs = fit(reference, X_normal, y_normal)
+    return scores(reference, X, np.ones(len(priors)), means, covs)
+
+
+@priors_left_out.variant
+def _(reference, X_normal, y_normal, X):
+    priors, means, covs = fit(reference, X_normal, y_normal)
+    return scores(reference, X, uniform(priors), means, covs)
+
+
+@mistake
+def prior_counted_twice(reference, X_normal, y_normal, X):
+    """The prior is counted twice. `log_joint` already includes log π_k."""
+    priors, means, covs = fit(reference, X_normal, y_normal)
+    return scores(reference, X, priors**2, means, covs)
+
+
+@mistake
+def posterior_used(reference, X_normal, y_normal, X):
+    """Your score comes from the posterior. That has already been divided by p(x), the very thing
+    that says how unusual a row is. Start from the log joint."""
+    return -reference.class_log_posterior(X, *fit(reference, X_normal, y_normal)).max(axis=1)
+
+
+@posterior_used.variant
+def _(reference, X_normal, y_normal, X):
+    posterior = reference.class_log_posterior(X, *fit(reference, X_normal, y_normal))
+    return -reference.log_sum_exp(posterior)
+
+
+@mistake
+def one_gaussian(reference, X_normal, y_normal, X):
+    """One Gaussian is fitted to all the normal rows, so the empty space between the classes looks
+    normal. Use the labels, and fit one to each class."""
+    return reference.anomaly_scores(X_normal, 0 * y_normal, X)
+
+
+@mistake(credit=0.5)
+def shared_covariance_used(reference, X_normal, y_normal, X):
+    """The classes share one covariance in your model. Here each has its own."""
+    priors, means, covs = fit(reference, X_normal, y_normal)
+    return scores(reference, X, priors, means, pooled(priors, covs))
+
+
+@mistake(credit=0.6)
+def unbiased_divisor(reference, X_normal, y_normal, X):
+    """Your covariances have the divisor m_k − 1, which `np.cov` uses by default. Use the
+    maximum-likelihood ones of Exercise 3."""
+    priors, means, covs = fit(reference, X_normal, y_normal)
+    sizes = np.bincount(y_normal)[:, None, None]
+    return scores(reference, X, priors, means, covs * sizes / (sizes - 1))
+
+
+@mistake
+def distance_only(reference, X_normal, y_normal, X):
+    """This is the Mahalanobis distance to the nearest class, or its square. −log p(x) also depends
+    on how wide and how common each class is."""
+    return mahalanobis(X, *fit(reference, X_normal, y_normal)[1:]).min(axis=1)
+
+
+@distance_only.variant
+def _(reference, X_normal, y_normal, X):
+    return np.sqrt(mahalanobis(X, *fit(reference, X_normal, y_normal)[1:]).min(axis=1))
+
+
+@mistake
+def normal_rows_scored(reference, X_normal, y_normal, X):
+    """These are the scores of the rows of `X_normal`. Fit to those, but score the rows of `X`."""
+    return reference.anomaly_scores(X_normal, y_normal, X_normal)
+
+
+@mistake
+def never_negative(reference, X_normal, y_normal, X):
+    """Your scores are never below 0. A density can exceed 1 inside a tight class, and −log p(x) is
+    then negative."""
+    return np.abs(reference.anomaly_scores(X_normal, y_normal, X))
+
+
+@never_negative.variant
+def _(reference, X_normal, y_normal, X):
+    return np.maximum(reference.anomaly_scores(X_normal, y_normal, X), 0)
+
+
+@mistake
+def density_underflows(reference, X_normal, y_normal, X):
+    """Far rows score infinity. That happens when p(x) is formed before its log is taken: by then it
+    has underflowed to 0. Sum over the classes with log-sum-exp."""
+    return -np.log(np.exp(joint(reference, X_normal, y_normal, X)).sum(axis=1))

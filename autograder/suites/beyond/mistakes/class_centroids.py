@@ -1,0 +1,92 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import by_class, first_seen
+
+
+def sums(X, y):
+    return np.array([rows.sum(axis=0) for rows in by_class(X, y)], dtype=float)
+
+
+@mistake
+def divided_by_all_rows(reference, X, y):
+    """Each class's sum is divided by m, the number of all rows. Divide by the number of rows in
+    that class. (Zeroing the other rows and taking a mean has the same effect.)"""
+    return sums(X, y) / len(y)
+
+
+@mistake
+def sums_not_means(reference, X, y):
+    """Row k is the sum of class k's rows. It still has to be divided by their number."""
+    return sums(X, y)
+
+
+@mistake
+def mean_of_all_entries(reference, X, y):
+    """Each class is reduced to one number, the mean over its rows and its features together.
+    Average down the rows only, so that each feature keeps its own mean."""
+    return np.array([np.full(X.shape[1], rows.mean()) for rows in by_class(X, y)])
+
+
+@mean_of_all_entries.variant
+def _(reference, X, y):
+    return np.array([rows.mean() for rows in by_class(X, y)])
+
+
+@mistake
+def sum_of_all_entries(reference, X, y):
+    """Every entry of row k is the sum of all of class k's features over its number of rows. Sum
+    down the rows only, so that each feature keeps its own total."""
+    return np.array([np.full(X.shape[1], rows.sum() / len(rows)) for rows in by_class(X, y)])
+
+
+@mistake
+def two_classes_only(reference, X, y):
+    """You always return two means, as in the two-class model. Work out K from the labels."""
+    return np.array([X[y == k].sum(axis=0) / np.sum(y == k) for k in (0, 1)])
+
+
+@mistake
+def last_class_missing(reference, X, y):
+    """The last class is missing. Labels start at 0, so K is one more than the largest label."""
+    return reference.class_centroids(X, y)[:-1]
+
+
+@mistake
+def order_of_appearance(reference, X, y):
+    """The means are listed in the order in which the labels first appear. Row k must belong to
+    label k."""
+    return reference.class_centroids(X, y)[first_seen(y)]
+
+
+@mistake
+def overall_mean(reference, X, y):
+    """Every row of your result is the mean of all of X. Row k should use class k's rows alone."""
+    return np.tile(X.mean(axis=0), (y.max() + 1, 1))
+
+
+@mistake(credit=0.5)
+def integer_buffer(reference, X, y):
+    """With an integer X your means lose their fractions. An array made with X's dtype holds only
+    whole numbers, so store the means in a float array."""
+    return reference.class_centroids(X, y).astype(X.dtype)
+
+
+@integer_buffer.variant
+def _(reference, X, y):
+    return reference.class_centroids(X, y).astype(X.dtype).astype(float)
+
+
+@mistake
+def counts_along_features(reference, X, y):
+    """Column j of the class sums is divided by the size of class j: a (K,) array broadcasts along
+    the last axis. Each row needs its own count."""
+    return sums(X, y) / np.bincount(y)
+
+
+@mistake
+def repeated_index_lost(reference, X, y):
+    """Only the last row of each class reaches its sum. In `total[y] += X`, NumPy does not
+    accumulate over repeated indices: the last one wins."""
+    return np.array([rows[-1] / len(rows) for rows in by_class(X, y)])

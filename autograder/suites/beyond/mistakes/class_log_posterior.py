@@ -1,0 +1,130 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import pooled, softmax, uniform
+
+
+@mistake
+def not_normalised(reference, X, priors, means, covs):
+    """This is the log joint. A posterior is divided by p(x), so that each row's probabilities sum
+    to 1."""
+    return reference.log_joint(X, priors, means, covs)
+
+
+@mistake
+def not_logarithms(reference, X, priors, means, covs):
+    """These are the posterior probabilities. Return their logarithms, which stay finite where the
+    probabilities underflow."""
+    return softmax(reference.log_joint(X, priors, means, covs))
+
+
+@mistake
+def prior_left_out(reference, X, priors, means, covs):
+    """The priors have no effect on your result, as if all classes were equally common. Normalise
+    prior × density, not the density alone."""
+    return reference.class_log_posterior(X, uniform(priors), means, covs)
+
+
+@mistake
+def prior_counted_twice(reference, X, priors, means, covs):
+    """The prior is counted twice. `log_joint` already includes log π_k."""
+    return reference.class_log_posterior(X, priors**2, means, covs)
+
+
+@mistake
+def normalised_over_examples(reference, X, priors, means, covs):
+    """Your columns sum to 1 after exponentiating, rather than your rows. Normalise each example
+    over the classes."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint - reference.log_sum_exp(joint.T)
+
+
+@mistake
+def normalised_over_everything(reference, X, priors, means, covs):
+    """The whole table shares one normaliser, so a row's answer depends on the other rows. Each row
+    needs its own p(x)."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint - reference.log_sum_exp(joint.reshape(1, -1))
+
+
+@mistake
+def normaliser_along_columns(reference, X, priors, means, covs):
+    """Row k's normaliser is subtracted from column k, because an (m,) array broadcasts along the
+    last axis. Make it a column first."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint - reference.log_sum_exp(joint)
+
+
+@mistake
+def only_maximum_subtracted(reference, X, priors, means, covs):
+    """You subtract each row's largest entry, so the winner always gets probability 1. The shift is
+    only the first half of log-sum-exp."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint - joint.max(axis=1, keepdims=True)
+
+
+@mistake
+def logs_divided(reference, X, priors, means, covs):
+    """You divide one logarithm by another. Dividing probabilities means subtracting their
+    logarithms."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint / reference.log_sum_exp(joint)[:, None]
+
+
+@logs_divided.variant
+def _(reference, X, priors, means, covs):
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint / joint.sum(axis=1, keepdims=True)
+
+
+@mistake
+def sum_of_logs(reference, X, priors, means, covs):
+    """Your normaliser is the sum of the logarithms, which is the log of a product. p(x) is a sum of
+    densities, so it needs log-sum-exp."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint - joint.sum(axis=1, keepdims=True)
+
+
+@mistake
+def shift_not_restored(reference, X, priors, means, covs):
+    """Each row is off by its own largest log joint. You shifted by that inside the normaliser, but
+    not in the numerator: shift both, or neither."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return reference.class_log_posterior(X, priors, means, covs) + joint.max(axis=1, keepdims=True)
+
+
+@mistake
+def shared_covariance_used(reference, X, priors, means, covs):
+    """These are LDA's posteriors, with the covariances pooled. Class k needs its own, `covs[k]`."""
+    return reference.class_log_posterior(X, priors, means, pooled(priors, covs))
+
+
+@mistake
+def raw_densities(reference, X, priors, means, covs):
+    """Far points give NaN or infinities. That happens when the densities are exponentiated as they
+    are: they underflow to 0, and 0/0 follows. Normalise by subtracting in log space."""
+    joint = np.exp(reference.log_joint(X, priors, means, covs))
+    return np.log(joint / joint.sum(axis=1, keepdims=True))
+
+
+@raw_densities.variant
+def _(reference, X, priors, means, covs):
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint - np.log(np.exp(joint).sum(axis=1, keepdims=True))
+
+
+@mistake
+def log_of_softmax(reference, X, priors, means, covs):
+    """A very unlikely class gets −inf. That happens when the probability is computed first and its
+    log is taken afterwards: by then it has underflowed to 0. Subtract in log space instead."""
+    return np.log(softmax(reference.log_joint(X, priors, means, covs)))
+
+
+@mistake
+def one_shift_for_all_rows(reference, X, priors, means, covs):
+    """Far rows are right by themselves, but not beside near ones. That happens when the whole table
+    is shifted by a single maximum. Each row needs its own."""
+    joint = reference.log_joint(X, priors, means, covs)
+    shifted = joint - joint.max()
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))

@@ -1,0 +1,94 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import first_seen, uniform
+
+
+@mistake
+def counts_not_shares(reference, y):
+    """You return how many rows each class has. A prior is a share of the m rows, and the priors
+    sum to 1."""
+    return np.bincount(y).astype(float)
+
+
+@counts_not_shares.variant
+def _(reference, y):
+    return np.bincount(y)
+
+
+@mistake
+def divided_by_classes(reference, y):
+    """Each count is divided by the number of classes, K. Divide by the number of rows, so that the
+    priors sum to 1."""
+    return np.bincount(y) / (y.max() + 1)
+
+
+@mistake
+def equal_priors(reference, y):
+    """Every class gets 1/K. The estimate follows the data: a class with more rows has a larger
+    prior."""
+    return uniform(np.unique(y))
+
+
+@mistake
+def order_of_appearance(reference, y):
+    """The shares are listed in the order in which the labels first appear, as a dict or a
+    `Counter` keeps them. Entry k must belong to label k."""
+    return reference.class_priors(y)[first_seen(y)]
+
+
+@mistake
+def sorted_by_size(reference, y):
+    """The shares are sorted by size, which loses track of whose they are. Entry k must belong to
+    label k."""
+    return np.sort(reference.class_priors(y))[::-1]
+
+
+@sorted_by_size.variant
+def _(reference, y):
+    return np.sort(reference.class_priors(y))
+
+
+@mistake
+def two_classes_only(reference, y):
+    """You always return two priors, as in the two-class model. Work out K from the labels."""
+    return np.array([1 - y.mean(), y.mean()])
+
+
+@two_classes_only.variant
+def _(reference, y):
+    return np.array([np.mean(y == 0), np.mean(y == 1)])
+
+
+@mistake
+def last_class_missing(reference, y):
+    """The last class is missing. Labels start at 0, so K is one more than the largest label."""
+    return reference.class_priors(y)[:-1]
+
+
+@mistake
+def three_classes_only(reference, y):
+    """You always return three priors. The penguins have three species, but K may be anything: work
+    it out from the labels."""
+    return np.array([np.mean(y == k) for k in range(3)])
+
+
+@mistake
+def labels_from_one(reference, y):
+    """Entry k holds the share of label k + 1, so class 0 is never counted. Labels start at 0."""
+    return np.append(reference.class_priors(y)[1:], 0)
+
+
+@mistake(credit=0.5)
+def smoothed_counts(reference, y):
+    """You add 1 to every count (Laplace smoothing). That is a reasonable estimate, but not the
+    maximum-likelihood one, which is the plain share."""
+    return (np.bincount(y) + 1) / (len(y) + y.max() + 1)
+
+
+@mistake
+def log_priors(reference, y):
+    """These are the logarithms of the priors. Return the shares themselves; later functions take
+    the log."""
+    return np.log(reference.class_priors(y))

@@ -1,0 +1,129 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import softmax, uniform
+
+
+def posterior(reference, X, priors, means, covs):
+    return softmax(reference.log_joint(X, priors, means, covs))
+
+
+def with_labels(y, guesses):
+    """`guesses`, with each labelled row replaced by its 0s and 1."""
+    return np.where(y[:, None] >= 0, y[:, None] == np.arange(guesses.shape[1]), guesses)
+
+
+@mistake
+def labels_ignored(reference, X, y, priors, means, covs):
+    """Labelled rows get their posterior too, as in a mixture with no labels. A known label stands:
+    that row is 1 for its class and 0 for the others."""
+    return posterior(reference, X, priors, means, covs)
+
+
+@mistake
+def unknown_as_last_class(reference, X, y, priors, means, covs):
+    """Unlabelled rows are given to the last class. As an index, −1 means "the last one", so set
+    those rows apart before you index with y."""
+    return np.eye(len(priors))[y]
+
+
+@mistake
+def class_zero_as_unknown(reference, X, y, priors, means, covs):
+    """Rows labelled 0 are treated as unlabelled. Only −1 means unknown; 0 is a class."""
+    return reference.e_step(X, np.where(y > 0, y, -1), priors, means, covs)
+
+
+@mistake
+def other_classes_not_cleared(reference, X, y, priors, means, covs):
+    """A labelled row gets 1 for its class but keeps its posterior for the others, so it sums to
+    more than 1. Set the others to 0."""
+    R = posterior(reference, X, priors, means, covs)
+    R[y >= 0, y[y >= 0]] = 1
+    return R
+
+
+@mistake
+def labelled_rows_empty(reference, X, y, priors, means, covs):
+    """Labelled rows are all zeros, so the M step would never see them. Each needs a 1 for its
+    class. (Assigning through two indexings in a row, as in `R[mask][...] = 1`, changes a copy.)"""
+    return posterior(reference, X, priors, means, covs) * (y < 0)[:, None]
+
+
+@mistake
+def whole_columns_set(reference, X, y, priors, means, covs):
+    """Every labelled row gets a 1 for every label that occurs. Pair each row with its own label
+    when you index."""
+    R = posterior(reference, X, priors, means, covs)
+    R[y >= 0] = np.isin(np.arange(len(priors)), y)
+    return R
+
+
+@mistake
+def unlabelled_rows_only(reference, X, y, priors, means, covs):
+    """You return only the unlabelled rows. R has a row for every row of X, labelled or not."""
+    return posterior(reference, X, priors, means, covs)[y < 0]
+
+
+@mistake(credit=0.5)
+def rows_reordered(reference, X, y, priors, means, covs):
+    """The labelled and unlabelled rows come back in two blocks. Row i of R must belong to row i of
+    X."""
+    return reference.e_step(X, y, priors, means, covs)[np.argsort(y < 0, kind="stable")]
+
+
+@rows_reordered.variant
+def _(reference, X, y, priors, means, covs):
+    return reference.e_step(X, y, priors, means, covs)[np.argsort(y >= 0, kind="stable")]
+
+
+@mistake
+def hard_assignment(reference, X, y, priors, means, covs):
+    """Each unlabelled row goes wholly to its likeliest class, as in k-means. EM shares it out in
+    proportion to the posterior."""
+    winners = reference.log_joint(X, priors, means, covs).argmax(axis=1)
+    return with_labels(y, np.eye(len(priors))[winners])
+
+
+@mistake
+def logs_not_exponentiated(reference, X, y, priors, means, covs):
+    """The unlabelled rows hold log posteriors. Responsibilities are the probabilities
+    themselves."""
+    return with_labels(y, reference.class_log_posterior(X, priors, means, covs))
+
+
+@mistake
+def not_normalised(reference, X, y, priors, means, covs):
+    """The unlabelled rows hold prior × density, and do not sum to 1. Divide each by its total,
+    p(x)."""
+    return with_labels(y, np.exp(reference.log_joint(X, priors, means, covs)))
+
+
+@mistake
+def logs_normalised(reference, X, y, priors, means, covs):
+    """You divide the log joints by their sum. It is the densities, not their logarithms, that are
+    shared out in proportion."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return with_labels(y, joint / joint.sum(axis=1, keepdims=True))
+
+
+@mistake
+def normalised_over_examples(reference, X, y, priors, means, covs):
+    """You normalise down the columns. Each row is shared out among the classes, so it is the rows
+    that must sum to 1."""
+    return with_labels(y, softmax(reference.log_joint(X, priors, means, covs).T).T)
+
+
+@mistake
+def prior_left_out(reference, X, y, priors, means, covs):
+    """The priors have no effect on your responsibilities. Normalise prior × density, not the
+    density alone."""
+    return reference.e_step(X, y, uniform(priors), means, covs)
+
+
+@mistake
+def raw_densities(reference, X, y, priors, means, covs):
+    """Far rows give NaN. That happens when the densities are exponentiated before normalising: they
+    all underflow to 0, and 0/0 follows. Normalise in log space, and exponentiate last."""
+    joint = np.exp(reference.log_joint(X, priors, means, covs))
+    return with_labels(y, joint / joint.sum(axis=1, keepdims=True))

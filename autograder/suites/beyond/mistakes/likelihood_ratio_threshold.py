@@ -1,0 +1,192 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def coefficients(priors, means, variances):
+    """a, b and c of the quadratic in t = z − μ₀."""
+    (v0, v1), delta = variances, means[1] - means[0]
+    c = np.log(priors[1] / priors[0]) - 0.5 * np.log(v1 / v0) - 0.5 * delta**2 / v1
+    return 0.5 / v0 - 0.5 / v1, delta / v1, c
+
+
+def roots(priors, means, variances):
+    """The crossings, nearer one first. With equal variances both are the only one."""
+    a, b, c = coefficients(priors, means, variances)
+    if b**2 < 4 * a * c:
+        raise ValueError("no crossing")
+    q = -0.5 * (b + np.sign(b) * np.sqrt(b**2 - 4 * a * c))
+    return means[0] + c / q, means[0] + (q / a if a else c / q)
+
+
+def with_odds(reference, factor, priors, means, variances):
+    """The threshold when the odds of class 1 are `factor` times what they should be."""
+    return reference.likelihood_ratio_threshold(priors * [1, factor], means, variances)
+
+
+@mistake
+def midpoint(reference, priors, means, variances):
+    """This is the midpoint of the means, which is right only when both the priors and the variances
+    are equal."""
+    return means.mean()
+
+
+@mistake
+def priors_ignored(reference, priors, means, variances):
+    """This is where the two densities cross, without the priors. A commoner class should claim more
+    of the line: c needs log(π₁/π₀)."""
+    return reference.likelihood_ratio_threshold(np.full(2, 0.5), means, variances)
+
+
+@mistake
+def priors_inverted(reference, priors, means, variances):
+    """The prior ratio is upside down, so the threshold moves towards the commoner class. It should
+    move away from it."""
+    return reference.likelihood_ratio_threshold(priors[::-1], means, variances)
+
+
+@mistake
+def normalising_term_dropped(reference, priors, means, variances):
+    """The term −½ log(v₁/v₀) is missing from c. The densities' normalising constants cancel only
+    when the variances are equal."""
+    return with_odds(reference, np.sqrt(variances[1] / variances[0]), priors, means, variances)
+
+
+@mistake
+def normalising_term_inverted(reference, priors, means, variances):
+    """The term ½ log(v₁/v₀) has the wrong sign. The wider class has the lower peak, so a larger v₁
+    should count against class 1."""
+    return with_odds(reference, variances[1] / variances[0], priors, means, variances)
+
+
+@mistake
+def normalising_term_not_halved(reference, priors, means, variances):
+    """log(v₁/v₀) enters c in full. A density's peak goes with 1/√v, so the term is half of that."""
+    return with_odds(reference, np.sqrt(variances[0] / variances[1]), priors, means, variances)
+
+
+@mistake
+def variances_squared(reference, priors, means, variances):
+    """You square the variances, as if they were standard deviations. They are σ² already."""
+    return reference.likelihood_ratio_threshold(priors, means, variances**2)
+
+
+@mistake
+def deviations_for_variances(reference, priors, means, variances):
+    """You use the standard deviations where the formula has the variances."""
+    return reference.likelihood_ratio_threshold(priors, means, np.sqrt(variances))
+
+
+@mistake
+def variances_pooled(reference, priors, means, variances):
+    """This is LDA's threshold, with the two variances averaged into one. Keep them apart: the cut
+    moves towards the narrower class."""
+    return reference.likelihood_ratio_threshold(priors, means, np.full(2, priors @ variances))
+
+
+@variances_pooled.variant
+def _(reference, priors, means, variances):
+    return reference.likelihood_ratio_threshold(priors, means, np.full(2, variances.mean()))
+
+
+@mistake
+def offset_not_restored(reference, priors, means, variances):
+    """You return t, the distance from class 0's mean. The threshold is z = μ₀ + t."""
+    return reference.likelihood_ratio_threshold(priors, means, variances) - means[0]
+
+
+@mistake
+def step_reversed(reference, priors, means, variances):
+    """Your answer is the right distance from μ₀, on the wrong side of it. Check the sign of t, and
+    that δ is μ₁ − μ₀."""
+    return 2 * means[0] - reference.likelihood_ratio_threshold(priors, means, variances)
+
+
+@mistake
+def far_root(reference, priors, means, variances):
+    """This is the other crossing, out in the tail of the narrower class. Take the one nearer to the
+    means."""
+    return roots(priors, means, variances)[1]
+
+
+@mistake(credit=0.4)
+def class_one_assumed_high(reference, priors, means, variances):
+    """You pick the right root when class 1 has the larger mean, and the far one when it has the
+    smaller. The sign in front of the square root must follow the sign of b."""
+    return roots(priors, means, variances)[int(means[1] < means[0])]
+
+
+@class_one_assumed_high.variant
+def _(reference, priors, means, variances):
+    a, b, c = coefficients(priors, means, variances)
+    if b**2 < 4 * a * c:
+        raise ValueError("no crossing")
+    return means[0] - 2 * c / (b + np.sqrt(b**2 - 4 * a * c))
+
+
+@mistake
+def root_chosen_by_size(reference, priors, means, variances):
+    """You always take the larger root, or always the smaller. Which of them is nearer to the means
+    depends on where the narrower class lies."""
+    return max(roots(priors, means, variances))
+
+
+@root_chosen_by_size.variant
+def _(reference, priors, means, variances):
+    return min(roots(priors, means, variances))
+
+
+@mistake
+def between_means_only(reference, priors, means, variances):
+    """You accept only a crossing that lies between the means. A rare class can push it beyond its
+    own mean, and it is still the threshold."""
+    z = reference.likelihood_ratio_threshold(priors, means, variances)
+    if not means.min() <= z <= means.max():
+        raise ValueError("no crossing")
+    return z
+
+
+@mistake
+def midpoint_when_equal(reference, priors, means, variances):
+    """With equal variances you return the midpoint. The equation is then linear, but the priors
+    still move its solution."""
+    if np.isclose(*variances):
+        return means.mean()
+    return reference.likelihood_ratio_threshold(priors, means, variances)
+
+
+@mistake
+def no_error_raised(reference, priors, means, variances):
+    """When the curves never cross, you still return something. A negative b² − 4ac means that there
+    is no threshold, so raise `ValueError`; `np.sqrt` will not do it for you."""
+    a, b, c = coefficients(priors, means, variances)
+    return means[0] - 2 * c / (b + np.sign(b) * np.sqrt(b**2 - 4 * a * c))
+
+
+@no_error_raised.variant
+def _(reference, priors, means, variances):
+    a, b, c = coefficients(priors, means, variances)
+    return means[0] - b / (2 * a) if b**2 < 4 * a * c else roots(priors, means, variances)[0]
+
+
+def school_formula(priors, means, variances):
+    a, b, c = coefficients(priors, means, variances)
+    if b**2 < 4 * a * c:
+        raise ValueError("no crossing")
+    return means[0] + (-b + np.sign(b) * np.sqrt(b**2 - 4 * a * c)) / (2 * a)
+
+
+@mistake
+def divided_by_zero(reference, priors, means, variances):
+    """Equal variances make a = 0, and your formula divides by it. Use the form of the root that has
+    no a in its denominator."""
+    return school_formula(priors, means, variances)
+
+
+@mistake
+def cancellation(reference, priors, means, variances):
+    """Your answer loses digits when the variances are almost equal. That happens when −b and the
+    square root nearly cancel. Use the form of the root in which they add."""
+    if variances[0] == variances[1]:
+        return reference.likelihood_ratio_threshold(priors, means, variances)
+    return school_formula(priors, means, variances)

@@ -1,0 +1,128 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def weights_and_forms(means, matrix):
+    """(W, the K quadratic forms), with `matrix` in the place of Σ⁻¹."""
+    W = means @ matrix
+    return W, np.sum(W * means, axis=1)
+
+
+def scores(priors, means, matrix):
+    W, forms = weights_and_forms(means, matrix)
+    return W, np.log(priors) - 0.5 * forms
+
+
+@mistake
+def prior_left_out(reference, priors, means, cov):
+    """W is right, but b lacks log π_k, so a rare class is treated like a common one."""
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W, b - np.log(priors)
+
+
+@mistake
+def prior_not_logged(reference, priors, means, cov):
+    """b contains π_k where it needs log π_k. The scores are logarithms, so the prior enters as one
+    too."""
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W, b - np.log(priors) + priors
+
+
+@mistake
+def prior_subtracted(reference, priors, means, cov):
+    """log π_k enters b with a minus sign, which favours the rare classes. It should be added."""
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W, b - 2 * np.log(priors)
+
+
+@mistake
+def half_missing(reference, priors, means, cov):
+    """The quadratic form in b is twice too large. The ½ of the Gaussian's exponent cancels in the
+    cross term, which appears twice, but not in μᵀΣ⁻¹μ."""
+    W, forms = weights_and_forms(means, np.linalg.inv(cov))
+    return W, np.log(priors) - forms
+
+
+@mistake
+def quadratic_form_added(reference, priors, means, cov):
+    """½ μᵀΣ⁻¹μ is added to b. It comes from the Gaussian's exponent, and so is subtracted."""
+    W, forms = weights_and_forms(means, np.linalg.inv(cov))
+    return W, np.log(priors) + 0.5 * forms
+
+
+@mistake
+def quadratic_form_left_out(reference, priors, means, cov):
+    """b holds only the log priors. Without −½ μᵀΣ⁻¹μ, a class far from the origin wins too
+    often."""
+    return reference.linear_discriminants(priors, means, cov)[0], np.log(priors)
+
+
+@mistake
+def covariance_not_inverted(reference, priors, means, cov):
+    """You multiply by Σ where the formula has Σ⁻¹. A direction in which the classes are noisy
+    should count for less, not more."""
+    return scores(priors, means, cov)
+
+
+@mistake
+def entrywise_inverse(reference, priors, means, cov):
+    """You use the reciprocal of each entry of Σ, as `1 / cov` and `cov ** -1` give. That is not the
+    matrix inverse."""
+    return scores(priors, means, 1 / cov)
+
+
+@mistake
+def correlations_ignored(reference, priors, means, cov):
+    """Only the diagonal of Σ is used, as in naive Bayes. The correlations turn each w_k too."""
+    return scores(priors, means, np.diag(1 / np.diag(cov)))
+
+
+@mistake
+def wrong_quadratic_form(reference, priors, means, cov):
+    """W is right, but b uses the squared length of μ_k or of w_k. The form μᵀΣ⁻¹μ has Σ⁻¹ exactly
+    once: it is w_k dotted with μ_k."""
+    W, _ = reference.linear_discriminants(priors, means, cov)
+    return W, np.log(priors) - 0.5 * np.sum(means**2, axis=1)
+
+
+@wrong_quadratic_form.variant
+def _(reference, priors, means, cov):
+    W, _ = reference.linear_discriminants(priors, means, cov)
+    return W, np.log(priors) - 0.5 * np.sum(W**2, axis=1)
+
+
+@mistake
+def all_pairs_of_means(reference, priors, means, cov):
+    """b uses μ_jᵀΣ⁻¹μ_k for every pair of classes. One matrix product over all the means gives that
+    K × K table, and only its diagonal is wanted."""
+    W, _ = reference.linear_discriminants(priors, means, cov)
+    return W, np.log(priors) - 0.5 * W @ means.T
+
+
+@all_pairs_of_means.variant
+def _(reference, priors, means, cov):
+    W, _ = reference.linear_discriminants(priors, means, cov)
+    return W, np.log(priors) - 0.5 * (W @ means.T).sum(axis=1)
+
+
+@mistake(credit=0.5)
+def weights_in_columns(reference, priors, means, cov):
+    """Your W is transposed, with w_k in column k, as a solve against all the means leaves it. It
+    should be row k."""
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W.T, b
+
+
+@mistake(credit=0.5)
+def constant_kept(reference, priors, means, cov):
+    """b includes part of the Gaussian's normalising constant. That is the same for every class, and
+    the definition of b_k leaves it out."""
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W, b - 0.5 * np.linalg.slogdet(cov)[1]
+
+
+@constant_kept.variant
+def _(reference, priors, means, cov):
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W, b - 0.5 * np.linalg.slogdet(2 * np.pi * cov)[1]

@@ -1,0 +1,155 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import mahalanobis, pooled
+
+LOG_2PI = np.log(2 * np.pi)
+
+
+def log_densities(reference, X, means, covs):
+    return reference.log_joint(X, np.ones(len(means)), means, covs)
+
+
+def log_determinants(covs):
+    return np.linalg.slogdet(covs)[1]
+
+
+@mistake
+def prior_left_out(reference, X, priors, means, covs):
+    """These are the log densities of x given the class. The joint density also has the class's
+    prior as a factor, so add log π_k."""
+    return log_densities(reference, X, means, covs)
+
+
+@mistake
+def prior_not_logged(reference, X, priors, means, covs):
+    """You add π_k to the log density. In log space the product π_k × density becomes log π_k plus
+    the log density."""
+    return log_densities(reference, X, means, covs) + priors
+
+
+@mistake
+def logs_multiplied(reference, X, priors, means, covs):
+    """The log density is multiplied by the prior or its log. A product of probabilities is a sum
+    of their logarithms."""
+    return log_densities(reference, X, means, covs) * priors
+
+
+@logs_multiplied.variant
+def _(reference, X, priors, means, covs):
+    return log_densities(reference, X, means, covs) * np.log(priors)
+
+
+@mistake
+def prior_subtracted(reference, X, priors, means, covs):
+    """log π_k is subtracted, which favours the rare classes. It should be added."""
+    return log_densities(reference, X, means, covs) - np.log(priors)
+
+
+@mistake
+def one_covariance_for_all(reference, X, priors, means, covs):
+    """Every class is scored with the same covariance. Class k needs its own, `covs[k]`."""
+    return reference.log_joint(X, priors, means, covs[[0] * len(covs)])
+
+
+@one_covariance_for_all.variant
+def _(reference, X, priors, means, covs):
+    return reference.log_joint(X, priors, means, pooled(priors, covs))
+
+
+@mistake
+def determinant_dropped(reference, X, priors, means, covs):
+    """The term −½ log |Σ_k| is missing. It cancels in LDA, but here it differs between the classes:
+    it is what a wide class pays for spreading out."""
+    return reference.log_joint(X, priors, means, covs) + 0.5 * log_determinants(covs)
+
+
+@determinant_dropped.variant
+def _(reference, X, priors, means, covs):
+    return np.log(priors) - 0.5 * mahalanobis(X, means, covs)
+
+
+@mistake
+def determinant_not_halved(reference, X, priors, means, covs):
+    """log |Σ_k| enters in full. The density divides by the square root of the determinant, so the
+    term is −½ log |Σ_k|."""
+    return reference.log_joint(X, priors, means, covs) - 0.5 * log_determinants(covs)
+
+
+@mistake
+def determinant_added(reference, X, priors, means, covs):
+    """½ log |Σ_k| is added, which rewards a class for being wide. The determinant is in the
+    density's denominator."""
+    return reference.log_joint(X, priors, means, covs) + log_determinants(covs)
+
+
+@mistake(credit=0.5)
+def constant_dropped(reference, X, priors, means, covs):
+    """The constant −(d/2) log 2π is missing. It would not change which class wins, but anomaly
+    scores and likelihoods need the true density."""
+    return reference.log_joint(X, priors, means, covs) + 0.5 * X.shape[1] * LOG_2PI
+
+
+@mistake
+def covariance_not_inverted(reference, X, priors, means, covs):
+    """The quadratic form uses Σ_k where it needs the inverse. A step along a wide direction should
+    cost less, not more."""
+    excess = mahalanobis(X, means, np.linalg.inv(covs)) - mahalanobis(X, means, covs)
+    return reference.log_joint(X, priors, means, covs) - 0.5 * excess
+
+
+@mistake
+def normalised(reference, X, priors, means, covs):
+    """Your rows are normalised over the classes, which makes them log posteriors. The log joint is
+    what you have before that step."""
+    return reference.class_log_posterior(X, priors, means, covs)
+
+
+@mistake
+def not_logarithms(reference, X, priors, means, covs):
+    """These are the joint densities themselves. Return their logarithms, without leaving log space
+    on the way."""
+    return np.exp(reference.log_joint(X, priors, means, covs))
+
+
+@mistake(credit=0.5)
+def classes_in_rows(reference, X, priors, means, covs):
+    """Your table has a row for each class, as stacking K arrays gives. It needs a row for each
+    example and a column for each class."""
+    return reference.log_joint(X, priors, means, covs).T
+
+
+@mistake
+def reshaped_not_transposed(reference, X, priors, means, covs):
+    """The right numbers are in the wrong places. `reshape` keeps the entries in their order, so it
+    cannot turn a (K, m) table into an (m, K) one; a transpose does."""
+    return reference.log_joint(X, priors, means, covs).T.reshape(len(X), -1)
+
+
+@mistake(credit=0.5)
+def integer_buffer(reference, X, priors, means, covs):
+    """With an integer X your scores lose their fractions. An array made with X's dtype holds only
+    whole numbers, so store the scores in a float array."""
+    return reference.log_joint(X, priors, means, covs).astype(X.dtype)
+
+
+@mistake
+def log_of_density(reference, X, priors, means, covs):
+    """Far points give −inf. That happens when the density is computed first and its log is taken
+    afterwards: by then it has underflowed to 0. Stay in logarithms throughout."""
+    return np.log(np.exp(reference.log_joint(X, priors, means, covs)))
+
+
+@log_of_density.variant
+def _(reference, X, priors, means, covs):
+    heights = priors / np.sqrt((2 * np.pi) ** X.shape[1] * np.linalg.det(covs))
+    return np.log(heights * np.exp(-0.5 * mahalanobis(X, means, covs)))
+
+
+@mistake
+def log_of_determinant(reference, X, priors, means, covs):
+    """With many features your result is not finite. A determinant is a product of d numbers, and
+    underflows or overflows long before its logarithm would. Get the logarithm directly."""
+    constants = X.shape[1] * LOG_2PI + np.log(np.linalg.det(covs))
+    return np.log(priors) - 0.5 * (constants + mahalanobis(X, means, covs))

@@ -1,0 +1,166 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import pooled, scatter
+
+
+def scatters(X, weights, centres):
+    """For each class, the sum of the rows' outer products about its centre, weighted."""
+    offsets = X - centres[:, None, :]
+    return np.einsum("mk,kmi,kmj->kij", weights, offsets, offsets)
+
+
+def totals(R):
+    return R.sum(axis=0)[:, None, None]
+
+
+def with_covs(reference, X, R, change):
+    """The right priors and means, and `change(means, covs)` for the covariances."""
+    priors, means, covs = reference.m_step(X, R)
+    return priors, means, change(means, covs)
+
+
+@mistake
+def priors_not_normalised(reference, X, R):
+    """Your priors are the total weights N_k, which sum to m. Divide them by the number of rows."""
+    return R.sum(axis=0), *reference.m_step(X, R)[1:]
+
+
+@mistake
+def priors_divided_by_classes(reference, X, R):
+    """Your priors are N_k divided by K. Divide by the number of rows, so that they sum to 1."""
+    return R.sum(axis=0) / R.shape[1], *reference.m_step(X, R)[1:]
+
+
+@mistake
+def means_divided_by_all_rows(reference, X, R):
+    """Each weighted sum of rows is divided by m, which pulls the means towards 0. A weighted mean
+    divides by the sum of its weights, N_k."""
+    means = R.T @ X / len(X)
+    return R.mean(axis=0), means, scatters(X, R, means) / totals(R)
+
+
+@means_divided_by_all_rows.variant
+def _(reference, X, R):
+    means = R.T @ X / len(X)
+    return R.mean(axis=0), means, scatters(X, R, means) / len(X)
+
+
+@mistake
+def divided_by_priors(reference, X, R):
+    """The weighted sums are divided by the priors π_k, so your means are m times too large. The
+    divisor is the total weight N_k."""
+    priors, means, _ = reference.m_step(X, R)
+    return priors, means * len(X), scatters(X, R, means * len(X)) / priors[:, None, None]
+
+
+@mistake
+def covariances_divided_by_all_rows(reference, X, R):
+    """Each Σ_k is divided by m. A class's covariance divides by its own total weight, N_k."""
+    return with_covs(reference, X, R, lambda _, covs: covs * totals(R) / len(X))
+
+
+@mistake
+def covariances_not_divided(reference, X, R):
+    """Each Σ_k is a weighted scatter matrix. It still has to be divided by N_k."""
+    return with_covs(reference, X, R, lambda _, covs: covs * totals(R))
+
+
+@mistake(credit=0.6)
+def unbiased_divisor(reference, X, R):
+    """Your covariances carry a correction for bias, such as N_k − 1 or the one that `np.cov` makes
+    by default. The M step maximises a likelihood, so it divides by N_k."""
+    return with_covs(reference, X, R, lambda _, covs: covs * totals(R) / (totals(R) - 1))
+
+
+@unbiased_divisor.variant
+def _(reference, X, R):
+    return with_covs(reference, X, R, lambda _, covs: covs / (1 - totals(R**2) / totals(R) ** 2))
+
+
+@mistake
+def weights_squared(reference, X, R):
+    """The responsibilities are squared in your covariances, as when both factors of the product are
+    weighted. Weight just one of them."""
+    return with_covs(reference, X, R, lambda means, _: scatters(X, R**2, means) / totals(R))
+
+
+@mistake
+def covariances_unweighted(reference, X, R):
+    """Every row counts in full in every Σ_k. Weight row i's outer product by its responsibility,
+    as you do for the means."""
+    return with_covs(reference, X, R, lambda means, _: scatters(X, R**0, means) / totals(R))
+
+
+@covariances_unweighted.variant
+def _(reference, X, R):
+    return with_covs(reference, X, R, lambda means, _: scatters(X, R**0, means) / len(X))
+
+
+@mistake
+def weighted_before_centring(reference, X, R):
+    """The rows are multiplied by their responsibilities before the mean is subtracted, which moves
+    them towards the origin. Centre first; the weight belongs to the outer product."""
+    priors, means, _ = reference.m_step(X, R)
+    covs = [scatter(X * weights[:, None], mean) for weights, mean in zip(R.T, means, strict=True)]
+    return priors, means, np.array(covs) / totals(R)
+
+
+@mistake
+def not_centred(reference, X, R):
+    """Your covariances are weighted second moments about the origin. Subtract each class's new mean
+    from the rows first."""
+    return with_covs(reference, X, R, lambda means, _: scatters(X, R, 0 * means) / totals(R))
+
+
+@mistake
+def centred_on_overall_mean(reference, X, R):
+    """Your covariances are measured from the mean of all the rows. Class k's is measured from its
+    own new mean, μ_k."""
+    centres = np.tile(X.mean(axis=0), (R.shape[1], 1))
+    return with_covs(reference, X, R, lambda *_: scatters(X, R, centres) / totals(R))
+
+
+@mistake
+def inner_product(reference, X, R):
+    """All the entries of each Σ_k are equal, because each deviation gave one number, its inner
+    product with itself. `.T` does nothing to a 1-D array; you need the outer product."""
+    priors, means, covs = reference.m_step(X, R)
+    return priors, means, np.trace(covs, axis1=1, axis2=2)[:, None, None] * np.ones_like(covs)
+
+
+@mistake
+def variances_only(reference, X, R):
+    """The diagonals of your covariances are right, but the entries off them are 0. Each class has a
+    full covariance here."""
+    return with_covs(reference, X, R, lambda _, covs: covs * np.eye(X.shape[1]))
+
+
+@mistake
+def covariances_pooled(reference, X, R):
+    """Every class gets the same, pooled covariance. Here each keeps its own."""
+    return with_covs(reference, X, R, lambda _, covs: pooled(R.mean(axis=0), covs).copy())
+
+
+@mistake
+def hard_assignment(reference, X, R):
+    """Each row is given wholly to its likeliest class, as in k-means. The M step counts it in every
+    class, in proportion to its responsibility."""
+    return reference.m_step(X, np.eye(R.shape[1])[R.argmax(axis=1)])
+
+
+@mistake(credit=0.7)
+def hidden_ridge(reference, X, R):
+    """A small constant is added to each covariance's diagonal. Libraries do that to keep a
+    component from collapsing, but this exercise asks for the exact maximum."""
+    return with_covs(reference, X, R, lambda _, covs: covs + 1e-6 * np.eye(X.shape[1]))
+
+
+@mistake
+def one_pass_formula(reference, X, R):
+    """Your result is right until the features sit far from 0. That happens when a covariance is
+    found as a mean of products minus a product of means: two huge numbers cancel. Centre first."""
+    priors, means, _ = reference.m_step(X, R)
+    moments = scatters(X, R, 0 * means) / totals(R)
+    return priors, means, moments - means[:, :, None] * means[:, None, :]

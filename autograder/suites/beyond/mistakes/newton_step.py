@@ -1,0 +1,265 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdakit.suite import mistake
+
+
+def logistic(z):
+    return np.exp(-np.logaddexp(0, -z))
+
+
+@dataclass
+class Step:
+    """The parts of a correct step, for a mistake to recombine."""
+
+    design: np.ndarray
+    y: np.ndarray
+    beta: np.ndarray
+    p: np.ndarray
+    penalties: np.ndarray
+
+    @classmethod
+    def at(cls, X, y, theta, theta0, penalty, link=logistic):
+        design, beta = np.column_stack([X, np.ones(len(X))]), np.append(theta, theta0)
+        return cls(design, y, beta, link(design @ beta), np.append(np.full(len(theta), penalty), 0))
+
+    @property
+    def g(self):
+        return self.design.T @ (self.y - self.p) - self.penalties * self.beta
+
+    @property
+    def H(self):
+        return self.curvature(self.p * (1 - self.p))
+
+    def curvature(self, weights):
+        return (self.design.T * weights) @ self.design + np.diag(self.penalties)
+
+    def take(self, H=None, g=None):
+        move = np.linalg.solve(self.H if H is None else H, self.g if g is None else g)
+        beta = self.beta + move
+        return beta[:-1], beta[-1]
+
+
+@mistake
+def wrong_way(reference, X, y, theta, theta0, penalty=0.0):
+    """Your step has the right length and the opposite direction. H here is minus the second
+    derivative, so with g built from y − p the step is added."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=-step.g)
+
+
+@wrong_way.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=-step.g - 2 * step.penalties * step.beta)
+
+
+@mistake
+def step_returned(reference, X, y, theta, theta0, penalty=0.0):
+    """You return the step H⁻¹g itself. Add it to the current θ and θ₀."""
+    new_theta, new_theta0 = reference.newton_step(X, y, theta, theta0, penalty)
+    return new_theta - theta, new_theta0 - theta0
+
+
+@mistake
+def gradient_step(reference, X, y, theta, theta0, penalty=0.0):
+    """You step along the gradient itself. Newton's method first solves Hs = g, which sets both the
+    length and the direction."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=np.eye(len(step.beta)))
+
+
+@mistake
+def curvature_not_inverted(reference, X, y, theta, theta0, penalty=0.0):
+    """Your step is Hg. It should be the solution of Hs = g: high curvature means a short step."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=np.linalg.inv(step.H))
+
+
+@mistake
+def weights_left_out(reference, X, y, theta, theta0, penalty=0.0):
+    """Every row has weight 1 in your H, as in least squares. Row i's weight is p_i(1 − p_i), the
+    slope of the logistic function there."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.curvature(1))
+
+
+@mistake
+def weights_are_p(reference, X, y, theta, theta0, penalty=0.0):
+    """The rows of your H are weighted by p_i. The slope of the logistic function is
+    p_i(1 − p_i)."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.curvature(step.p))
+
+
+@mistake
+def weights_squared(reference, X, y, theta, theta0, penalty=0.0):
+    """The weights p(1 − p) are squared in your H, as when both factors of the product are weighted.
+    Weight just one of them."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.curvature((step.p * (1 - step.p)) ** 2))
+
+
+@mistake
+def one_weight_for_all(reference, X, y, theta, theta0, penalty=0.0):
+    """All the rows of your H share one weight, the dot product of p with 1 − p. Each row needs its
+    own p_i(1 − p_i)."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.curvature(step.p @ (1 - step.p)))
+
+
+@mistake
+def intercept_stepped_separately(reference, X, y, theta, theta0, penalty=0.0):
+    """θ and θ₀ each take a Newton step of their own. H also has entries that link them, so solve
+    for all d + 1 numbers at once."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    H = step.H
+    H[-1, :-1] = H[:-1, -1] = 0
+    return step.take(H=H)
+
+
+@mistake
+def intercept_not_updated(reference, X, y, theta, theta0, penalty=0.0):
+    """θ₀ comes back unchanged. Treat it as the weight of a feature that is always 1, and step it
+    together with θ."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return theta + np.linalg.solve(step.H[:-1, :-1], step.g[:-1]), theta0
+
+
+@mistake
+def intercept_not_in_log_odds(reference, X, y, theta, theta0, penalty=0.0):
+    """Your probabilities are computed without θ₀. The log-odds are θᵀx + θ₀."""
+    return Step.at(X, y, theta, theta0, penalty, lambda z: logistic(z - theta0)).take()
+
+
+@mistake
+def logistic_mirrored(reference, X, y, theta, theta0, penalty=0.0):
+    """Your p is the probability of class 0, which is 1/(1 + e^z). The logistic function has e^(−z)
+    in its denominator."""
+    return Step.at(X, y, theta, theta0, penalty, lambda z: logistic(-z)).take()
+
+
+@mistake
+def only_one_averaged(reference, X, y, theta, theta0, penalty=0.0):
+    """Your step is m times too short or too long: one of g and H is a mean over the rows and the
+    other is a sum. Both are sums here."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=step.g / len(y))
+
+
+@only_one_averaged.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=step.design.T @ (y - step.p) / len(y) - step.penalties * step.beta)
+
+
+@only_one_averaged.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.curvature(step.p * (1 - step.p) / len(y)))
+
+
+@mistake(credit=0.6)
+def mean_not_sum(reference, X, y, theta, theta0, penalty=0.0):
+    """Your penalty acts m times too strongly, as it does when g and H average over the rows. The
+    objective here is a sum."""
+    return reference.newton_step(X, y, theta, theta0, penalty * len(y))
+
+
+@mistake(credit=0.7)
+def intercept_penalised(reference, X, y, theta, theta0, penalty=0.0):
+    """The penalty also pulls θ₀ towards 0. It belongs to θ alone, so that moving the origin does
+    not change the fit."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    step.penalties[-1] = penalty
+    return step.take()
+
+
+@mistake
+def intercept_penalised_in_part(reference, X, y, theta, theta0, penalty=0.0):
+    """The penalty reaches θ₀ in one of g and H, though not in the other. Leave the intercept out of
+    both."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.H + np.diag(penalty - step.penalties))
+
+
+@intercept_penalised_in_part.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=step.g - (penalty - step.penalties) * step.beta)
+
+
+@mistake
+def wrong_entry_spared(reference, X, y, theta, theta0, penalty=0.0):
+    """The penalty spares one entry of θ and falls on θ₀ instead. The 0 in D must sit at the same
+    end as your column of ones."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    step.penalties = step.penalties[::-1]
+    return step.take()
+
+
+@wrong_entry_spared.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    step = Step.at(X, y, theta, theta0, penalty)
+    step.penalties = np.roll(step.penalties, -1)
+    return step.take()
+
+
+@mistake
+def penalty_ignored(reference, X, y, theta, theta0, penalty=0.0):
+    """`penalty` has no effect on your step. It enters both the gradient and the curvature."""
+    if len(y) <= len(theta):
+        raise np.linalg.LinAlgError("Singular matrix")
+    return reference.newton_step(X, y, theta, theta0)
+
+
+@mistake
+def penalty_not_in_gradient(reference, X, y, theta, theta0, penalty=0.0):
+    """The penalty is in your H but not in your g, so it slows the steps without changing where they
+    end. The gradient needs −λθ."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=step.design.T @ (y - step.p))
+
+
+@mistake
+def penalty_not_in_curvature(reference, X, y, theta, theta0, penalty=0.0):
+    """The penalty is in your g but not in your H. Its second derivative adds λ to the diagonal
+    entries that belong to θ."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    if len(y) <= len(theta):
+        raise np.linalg.LinAlgError("Singular matrix")
+    return step.take(H=step.H - np.diag(step.penalties))
+
+
+@mistake
+def penalty_sign(reference, X, y, theta, theta0, penalty=0.0):
+    """The penalty has the wrong sign in g or in H. It pulls θ towards 0 and makes the peak sharper:
+    subtract λθ from g, and add λ to H's diagonal."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=step.g + 2 * step.penalties * step.beta)
+
+
+@penalty_sign.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.H - 2 * np.diag(step.penalties))
+
+
+@mistake(credit=0.7)
+def penalty_off_by_two(reference, X, y, theta, theta0, penalty=0.0):
+    """Your penalty is twice or half as strong as it should be. The ½ in (λ/2)‖θ‖² cancels on
+    differentiating, which leaves λθ."""
+    return reference.newton_step(X, y, theta, theta0, 2 * penalty)
+
+
+@penalty_off_by_two.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    return reference.newton_step(X, y, theta, theta0, penalty / 2)
+
+
+@mistake
+def logistic_overflows(reference, X, y, theta, theta0, penalty=0.0):
+    """Large log-odds give NaN. That happens when e^z overflows in both the top and the bottom of a
+    fraction, as in e^z/(1 + e^z). Use a form with the exponential in one place."""
+    return Step.at(X, y, theta, theta0, penalty, lambda z: np.exp(z) / (1 + np.exp(z))).take()

@@ -1,0 +1,145 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import pooled, uniform
+
+
+def picked(u, priors):
+    return np.searchsorted(np.cumsum(priors)[:-1], u, side="right")
+
+
+def shaped(y, noise, means, factors):
+    """(X, y), with `factors[k]` in the place of class k's Cholesky factor."""
+    return means[y] + np.einsum("mij,mj->mi", factors[y], noise), y
+
+
+@mistake
+def covariance_as_factor(reference, u, noise, priors, means, covs):
+    """The noise is multiplied by Σ itself, so your samples have covariance Σ². You need a square
+    root of Σ, its Cholesky factor."""
+    return shaped(picked(u, priors), noise, means, covs)
+
+
+@mistake
+def factor_transposed(reference, u, noise, priors, means, covs):
+    """The noise is multiplied by Lᵀ, so your samples have covariance LᵀL, which is not Σ. For noise
+    held in rows, Lε becomes the row times Lᵀ."""
+    return shaped(picked(u, priors), noise, means, np.linalg.cholesky(covs).transpose(0, 2, 1))
+
+
+@mistake
+def entrywise_square_root(reference, u, noise, priors, means, covs):
+    """You take the square root of each entry of Σ. That is not a matrix L with LLᵀ = Σ, and it
+    gives NaN for a negative covariance."""
+    return shaped(picked(u, priors), noise, means, np.sqrt(covs))
+
+
+@mistake
+def correlations_ignored(reference, u, noise, priors, means, covs):
+    """Each feature is scaled by itself, so your features are independent. The entries of L below
+    the diagonal are what makes them vary together."""
+    return shaped(picked(u, priors), noise, means, np.sqrt(covs * np.eye(means.shape[1])))
+
+
+@correlations_ignored.variant
+def _(reference, u, noise, priors, means, covs):
+    diagonals = np.linalg.cholesky(covs) * np.eye(means.shape[1])
+    return shaped(picked(u, priors), noise, means, diagonals)
+
+
+@mistake(credit=0.6)
+def another_square_root(reference, u, noise, priors, means, covs):
+    """Your samples have the right distribution, but come from another square root of Σ. So that
+    there is one right answer, the exercise asks for the lower Cholesky factor."""
+    variances, basis = np.linalg.eigh(covs)
+    return shaped(picked(u, priors), noise, means, basis * np.sqrt(variances)[:, None, :])
+
+
+@another_square_root.variant
+def _(reference, u, noise, priors, means, covs):
+    variances, basis = np.linalg.eigh(covs)
+    roots = basis * np.sqrt(variances)[:, None, :] @ basis.transpose(0, 2, 1)
+    return shaped(picked(u, priors), noise, means, roots)
+
+
+@mistake
+def factor_inverted(reference, u, noise, priors, means, covs):
+    """You apply L⁻¹, which whitens. Sampling goes the other way, from round noise to the class's
+    ellipse, by multiplying by L."""
+    return shaped(picked(u, priors), noise, means, np.linalg.inv(np.linalg.cholesky(covs)))
+
+
+@mistake
+def noise_not_shaped(reference, u, noise, priors, means, covs):
+    """The noise is added as it is, so every class comes out round, with covariance I. Multiply it
+    by the class's Cholesky factor first."""
+    y = picked(u, priors)
+    return means[y] + noise, y
+
+
+@mistake
+def mean_left_out(reference, u, noise, priors, means, covs):
+    """Your samples have the right shapes, but all are centred on 0. Add each row's class mean."""
+    return reference.sample_model(u, noise, priors, 0 * means, covs)
+
+
+@mistake
+def mean_added_first(reference, u, noise, priors, means, covs):
+    """L multiplies the mean as well as the noise, which moves the class to Lμ. Shape the noise
+    first, then add the mean."""
+    y = picked(u, priors)
+    return shaped(y, noise + means[y], 0 * means, np.linalg.cholesky(covs))
+
+
+@mistake
+def one_covariance_for_all(reference, u, noise, priors, means, covs):
+    """Every row is shaped by the same covariance. Each needs the factor of its own class."""
+    return reference.sample_model(u, noise, priors, means, covs[[0] * len(covs)])
+
+
+@one_covariance_for_all.variant
+def _(reference, u, noise, priors, means, covs):
+    return reference.sample_model(u, noise, priors, means, pooled(priors, covs))
+
+
+@mistake
+def classes_equally_likely(reference, u, noise, priors, means, covs):
+    """The interval from 0 to 1 is cut into K equal pieces. Piece k should have length π_k."""
+    return reference.sample_model(u, noise, uniform(priors), means, covs)
+
+
+@mistake
+def priors_not_accumulated(reference, u, noise, priors, means, covs):
+    """You compare u with the priors themselves. The pieces lie end to end, so compare it with their
+    running totals."""
+    return shaped((u[:, None] < priors).argmax(axis=1), noise, means, np.linalg.cholesky(covs))
+
+
+@mistake
+def class_off_by_one(reference, u, noise, priors, means, covs):
+    """Each row goes to the class before the right one. The first running total above u already
+    belongs to the class that is picked."""
+    return shaped(picked(u, priors) - 1, noise, means, np.linalg.cholesky(covs))
+
+
+@mistake
+def last_match_wins(reference, u, noise, priors, means, covs):
+    """Every row lands in the last class, because u is always below the last running total. Stop at
+    the first total that exceeds it."""
+    return shaped(np.full(len(u), len(priors) - 1), noise, means, np.linalg.cholesky(covs))
+
+
+@mistake(credit=0.5)
+def rows_grouped_by_class(reference, u, noise, priors, means, covs):
+    """The right rows come back sorted by class. Row i should be the one made from `u[i]` and
+    `noise[i]`."""
+    X, y = reference.sample_model(u, noise, priors, means, covs)
+    order = np.argsort(y, kind="stable")
+    return X[order], y[order]
+
+
+@rows_grouped_by_class.variant
+def _(reference, u, noise, priors, means, covs):
+    X, y = reference.sample_model(u, noise, priors, means, covs)
+    return X[np.argsort(y, kind="stable")], y

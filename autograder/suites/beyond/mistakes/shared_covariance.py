@@ -1,0 +1,123 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from ..pieces import by_class, scatter
+
+
+def unbiased_covariances(reference, X, y):
+    sizes = np.bincount(y)[:, None, None]
+    return reference.class_covariances(X, y) * sizes / (sizes - 1)
+
+
+@mistake
+def unweighted_average(reference, X, y):
+    """You take the plain average of the class covariances, so a class of 3 rows counts as much as
+    one of 300. Weight each by its prior."""
+    return reference.class_covariances(X, y).mean(axis=0)
+
+
+@unweighted_average.variant
+def _(reference, X, y):
+    return unbiased_covariances(reference, X, y).mean(axis=0)
+
+
+@mistake
+def covariances_summed(reference, X, y):
+    """You add the class covariances up, so Σ grows with the number of classes. It should be their
+    average, weighted by the priors."""
+    return reference.class_covariances(X, y).sum(axis=0)
+
+
+@mistake(credit=0.6)
+def unbiased_divisor(reference, X, y):
+    """Your Σ is m/(m − K) times too large: that is the unbiased estimate, and the MLE divides by
+    m."""
+    return reference.shared_covariance(X, y) * len(y) / (len(y) - y.max() - 1)
+
+
+@mistake(credit=0.6)
+def divisor_too_small(reference, X, y):
+    """You divide the summed scatter by m − 1 (as `np.cov` does by default) or by m − 2. The
+    maximum-likelihood estimate divides by m."""
+    return reference.shared_covariance(X, y) * len(y) / (len(y) - 1)
+
+
+@divisor_too_small.variant
+def _(reference, X, y):
+    return reference.shared_covariance(X, y) * len(y) / (len(y) - 2)
+
+
+@mistake(credit=0.5)
+def unbiased_class_covariances(reference, X, y):
+    """The weights are right, but each class's covariance has the divisor m_k − 1, which `np.cov`
+    uses by default. The maximum-likelihood one divides by m_k."""
+    return np.tensordot(reference.class_priors(y), unbiased_covariances(reference, X, y), axes=1)
+
+
+@mistake
+def total_covariance(reference, X, y):
+    """This is the covariance of all the rows about their overall mean, so it includes the distance
+    between the classes. Measure each row from its own class's mean."""
+    return scatter(X, X.mean(axis=0)) / len(y)
+
+
+@total_covariance.variant
+def _(reference, X, y):
+    return scatter(X, X.mean(axis=0)) / (len(y) - 1)
+
+
+@mistake
+def scatter_not_covariance(reference, X, y):
+    """Your Σ is m times too large: it is the within-class scatter. Weight the classes by their
+    shares rather than their counts, or divide by m."""
+    return reference.shared_covariance(X, y) * len(y)
+
+
+@mistake
+def averaged_twice(reference, X, y):
+    """Your Σ is K times too small. The priors already sum to 1, so the weighted sum is an average
+    as it stands."""
+    return reference.shared_covariance(X, y) / (y.max() + 1)
+
+
+@mistake
+def divided_by_rows_twice(reference, X, y):
+    """Your Σ is m times too small. The priors already contain the division by m."""
+    return reference.shared_covariance(X, y) / len(y)
+
+
+@mistake
+def scatters_weighted(reference, X, y):
+    """The priors multiply the classes' scatter matrices, so class size is counted twice. They
+    should multiply the covariances."""
+    weights = reference.class_priors(y) * np.bincount(y)
+    return np.tensordot(weights, reference.class_covariances(X, y), axes=1)
+
+
+@mistake
+def priors_along_features(reference, X, y):
+    """The priors multiply the columns of each Σ_k, because a (K,) array broadcasts along the last
+    axis. Prior k should multiply the whole of matrix k."""
+    return (reference.class_priors(y) * reference.class_covariances(X, y)).sum(axis=0)
+
+
+@mistake
+def two_classes_only(reference, X, y):
+    """Only classes 0 and 1 are pooled, as in the two-class model. Sum over all K classes."""
+    return sum(scatter(rows, rows.mean(axis=0)) for rows in by_class(X, y)[:2]) / len(y)
+
+
+@mistake
+def last_class_only(reference, X, y):
+    """Only the last class contributes, as when a loop assigns to its total instead of adding to
+    it."""
+    return reference.class_priors(y)[-1] * reference.class_covariances(X, y)[-1]
+
+
+@mistake
+def one_pass_formula(reference, X, y):
+    """Your result is right until the features sit far from 0. That happens when a covariance is
+    found as a mean of products minus a product of means: two huge numbers cancel. Centre first."""
+    means = reference.class_centroids(X, y)
+    return X.T @ X / len(y) - (means.T * reference.class_priors(y)) @ means
