@@ -1,5 +1,6 @@
-"""Writing files so that an interruption never leaves half of one."""
+"""Writing files whole, and telling whether they changed."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -16,3 +17,23 @@ def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> Non
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def digest_of(*parts: object) -> str:
+    """A hash of bytes, of files' names and contents, and of anything else's `repr`.
+
+    Folders, hidden files and Python's caches count for nothing.
+    """
+    digest = hashlib.sha256()
+    for part in parts:
+        if not isinstance(part, Path):
+            content = part if isinstance(part, bytes) else repr(part).encode(errors="replace")
+        elif part.is_file() and not any(
+            n.startswith((".", "__pycache__")) for n in part.parts[-2:]
+        ):
+            content = part.name.encode() + part.read_bytes().replace(b"\r\n", b"\n")
+        else:
+            continue
+        digest.update(len(content).to_bytes(8, "big"))
+        digest.update(content)
+    return digest.hexdigest()

@@ -1,1 +1,17 @@
 """What a student's notebook imports: checks, hints, data sets and plots. It holds no answer."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gdalab.session import begin, check, hint, progress, ready
+    from gdalab.sliders import slider
+
+__all__ = ["begin", "check", "hint", "progress", "ready", "slider"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on demand, so that the grader and its sandbox do not import IPython.
+    if name not in __all__:
+        raise AttributeError(f"module 'gdalab' has no attribute {name!r}")
+    return getattr(import_module("gdalab.sliders" if name == "slider" else "gdalab.session"), name)

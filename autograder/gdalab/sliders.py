@@ -9,7 +9,12 @@ if TYPE_CHECKING:
 
 
 def slider(
-    draw: Callable[[float], "Figure"], label: str, low: float, high: float, start: float, step: float
+    draw: Callable[[float], "Figure"],
+    label: str,
+    low: float,
+    high: float,
+    start: float,
+    step: float,
 ) -> None:
     """Show `draw(start)`, and redraw it whenever the slider moves.
 

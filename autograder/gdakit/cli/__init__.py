@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gdakit.cli.build import build
 from gdakit.cli.export import export
 from gdakit.errors import UserError
 from gdakit.terminal import printable
@@ -15,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(build)
 app.command()(export)
 
 

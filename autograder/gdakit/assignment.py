@@ -1,0 +1,129 @@
+"""An assignment as its master notebook defines it: exercises, points and the reference."""
+
+import inspect
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from gdakit.course import Course
+from gdakit.errors import UserError
+from gdakit.files import digest_of
+from gdalab.answers.cells import NotANotebook, notebook_cells, read_notebook
+from gdalab.answers.loading import Functions
+from gdalab.answers.program import Layout, Program, extract
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Read from the master on first use, so grading never depends on a built file."""
+
+    course: Course
+    name: str
+
+    @property
+    def master_path(self) -> Path:
+        return self.course.master_path(self.name)
+
+    @cached_property
+    def master(self) -> Any:
+        try:
+            return read_notebook(self.master_path.read_bytes())
+        except NotANotebook as error:
+            raise UserError(f"{self.master_path} {error}.") from error
+
+    @cached_property
+    def title(self) -> str:
+        """The master's first heading."""
+        texts = (cell.source for cell in self.master.cells if cell.cell_type == "markdown")
+        lines = (line for text in texts for line in text.splitlines())
+        return next((line[2:].strip() for line in lines if line.startswith("# ")), self.name)
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """Each exercise's points, in order. A carry-over has 0."""
+        labels = [cell.metadata.get("nbgrader", {}) for cell in self._code_cells]
+        points: dict[str, float] = {}
+        for label in labels:
+            name = label.get("grade_id", "")
+            if label.get("solution"):
+                if name in points:
+                    raise UserError(f"{self.master_path} has two answer cells for `{name}`.")
+                points[name] = math.nan
+            elif label.get("grade"):
+                last = next(reversed(points), None)
+                if last is None or not math.isnan(points[last]):
+                    raise UserError(
+                        f"{self.master_path}: the check cell `{name}` follows no answer cell."
+                    )
+                points[last] = float(label.get("points", 0))
+        for name, value in points.items():
+            if not value >= 0:
+                raise UserError(
+                    f"{self.master_path}: `{name}` needs a check cell after it, with 0 or more points."
+                )
+        if not any(points.values()):
+            raise UserError(f"{self.master_path} has no exercise with points.")
+        return points
+
+    @property
+    def graded(self) -> list[str]:
+        return [name for name, points in self.points.items() if points]
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.points.values()), 2)
+
+    @cached_property
+    def layout(self) -> Layout:
+        supplied = [
+            c for c in self._code_cells if not c.metadata.get("nbgrader", {}).get("solution")
+        ]
+        return Layout(list(self.points), [cell.source for cell in supplied])
+
+    @cached_property
+    def program(self) -> Program:
+        """The reference, found by the same rules as a student's answers."""
+        program = extract(notebook_cells(self.master), self.layout)
+        for name, answer in program.answers.items():
+            if answer.broken:
+                raise UserError(
+                    f"{self.master_path}: `{name}` has a syntax error: {next(iter(answer.broken.values()))}."
+                )
+            if answer.state != "written":
+                raise UserError(
+                    f"{self.master_path}: the answer cell `{name}` holds no solution of that name."
+                )
+        return program
+
+    @cached_property
+    def reference(self) -> SimpleNamespace:
+        """The reference's functions, as attributes."""
+        functions = Functions(self.program.recipes())
+        return SimpleNamespace(**{name: functions[name] for name in self.points})
+
+    def parameters(self, exercise: str) -> list[str]:
+        return list(inspect.signature(Functions(self.program.recipes()).built(exercise)).parameters)
+
+    def suite_folder(self, exercise: str) -> Path:
+        """The folder of the exercise's tests. A carry-over's are with its own assignment."""
+        own, file_name = self.course.suites / self.name, f"test_{exercise}.py"
+        elsewhere = [] if self.points[exercise] else sorted(self.course.suites.iterdir())
+        for folder in [own, *elsewhere]:
+            if (folder / file_name).is_file():
+                return folder
+        raise UserError(f"`{exercise}` has no tests: write {own / file_name}.")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the master's code or points, or its suites, do."""
+        suites = self.course.suites
+        folders = {suites / self.name, *map(self.suite_folder, self.points)}
+        files = [*suites.glob("*.py"), *(path for folder in folders for path in folder.rglob("*"))]
+        return digest_of([cell.source for cell in self._code_cells], self.points, *sorted(files))
+
+    @property
+    def _code_cells(self) -> list[Any]:
+        return [cell for cell in self.master.cells if cell.cell_type == "code"]

@@ -1,0 +1,29 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gdakit.course import Course
+from gdakit.terminal import printable
+
+AssignmentName = Annotated[
+    str, typer.Argument(metavar="ASSIGNMENT", help="For example gda, fisher, robust or beyond.")
+]
+CourseFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--course",
+        metavar="DIR",
+        help="The course to use. Default: the one that you are in, else the packaged one.",
+    ),
+]
+
+
+def open_course(folder: Path | None) -> Course:
+    """Find the course and say which it is, on stderr so that stdout stays machine-readable."""
+    course = Course.find(folder)
+    kind = "the packaged course" if course == Course.packaged() else "the course"
+    typer.echo(printable(f"Using {kind} in {course.root}"), err=True)
+    return course

@@ -1,0 +1,56 @@
+"""`<assignment>.checks`: the public cases and their stored outputs, as data without code."""
+
+import zlib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from gdalab import wire
+from gdalab.answers.program import Layout
+from gdalab.cases import Case, Exercise, Group, Mistake, Tolerance, Trace
+
+FORMAT = 1
+SUFFIX = ".checks"
+
+
+@dataclass(frozen=True)
+class Checks:
+    """`fingerprint` is that of the master and the suite from which these were built."""
+
+    assignment: str
+    layout: Layout
+    exercises: dict[str, Exercise]
+    fingerprint: str = ""
+
+
+def dump_checks(checks: Checks) -> bytes:
+    return zlib.compress(wire.encode({"format": FORMAT, **asdict(checks)}))
+
+
+def load_checks(path: Path) -> Checks:
+    """Raises ValueError, with a message for the student, if the file cannot be used."""
+    try:
+        stored = wire.decode(zlib.decompress(path.read_bytes()))
+    except (zlib.error, ValueError) as error:
+        raise ValueError(f"{path} is damaged. Fetch a fresh copy of that file.") from error
+    if stored["format"] != FORMAT:
+        raise ValueError(f"{path} needs the newer gdalab folder that was handed out with it.")
+    exercises = {name: _exercise(fields) for name, fields in stored["exercises"].items()}
+    return Checks(
+        stored["assignment"], Layout(**stored["layout"]), exercises, stored["fingerprint"]
+    )
+
+
+def _exercise(fields: dict[str, Any]) -> Exercise:
+    cases = [
+        Case(
+            **case | {"group": Group(**case["group"]), "tolerance": Tolerance(**case["tolerance"])}
+        )
+        for case in fields["cases"]
+    ]
+    mistakes = [
+        Mistake(**mistake | {"traces": [Trace(**trace) for trace in mistake["traces"]]})
+        for mistake in fields["mistakes"]
+    ]
+    groups = [Group(**group) for group in fields["groups"]]
+    return Exercise(**fields | {"groups": groups, "cases": cases, "mistakes": mistakes})

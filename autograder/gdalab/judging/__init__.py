@@ -1,0 +1,1 @@
+"""From outcomes to marks and explanations. `check` and the grader both go through here."""

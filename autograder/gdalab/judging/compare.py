@@ -1,0 +1,128 @@
+"""Whether one outcome is right: type and shape first, then the arguments, then the values."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from gdalab.cases import Case, Outcome, Tolerance
+from gdalab.wire import Opaque
+
+Verdict = Literal[
+    "right",
+    "stopped",
+    "raised",
+    "not-raised",
+    "wrong-type",
+    "wrong-shape",
+    "changed-argument",
+    "not-finite",
+    "wrong-value",
+]
+
+
+def judge(case: Case, outcome: Outcome) -> Verdict:
+    if outcome.stop:
+        return "stopped"
+    if outcome.failure:
+        return "right" if case.raises in outcome.failure.types else "raised"
+    if case.raises:
+        return "not-raised"
+    if problem := form_problem(outcome.value, case.expected):
+        return problem
+    if outcome.changed:
+        return "changed-argument"
+    if close(outcome.value, case.expected, case.tolerance):
+        return "right"
+    return (
+        "wrong-value" if is_finite(outcome.value) or not is_finite(case.expected) else "not-finite"
+    )
+
+
+def form_problem(value: Any, expected: Any) -> Literal["wrong-type", "wrong-shape"] | None:
+    if is_sequence(expected):
+        if not is_sequence(value) or len(value) != len(expected):
+            return "wrong-type"
+        return next(filter(None, map(form_problem, value, expected)), None)
+    if not is_numeric(expected):
+        return None if type(value) is type(expected) else "wrong-type"
+    if not is_numeric(value):
+        return "wrong-type"
+    given, wanted = np.asarray(value), np.asarray(expected)
+    if given.shape != wanted.shape:
+        return "wrong-shape"
+    if wanted.dtype.kind in "iu":
+        fits = given.dtype.kind in "iu"
+    else:
+        fits = given.dtype == wanted.dtype or (type(value) is int and wanted.dtype.kind == "f")
+    return None if fits else "wrong-type"
+
+
+def close(value: Any, expected: Any, tolerance: Tolerance, slack: float = 0.0) -> bool:
+    """Whether the numbers agree, whatever their dtypes. `slack` is an extra absolute allowance."""
+    if is_sequence(expected):
+        if not is_sequence(value) or len(value) != len(expected):
+            return False
+        pairs = zip(value, expected, strict=True)
+        return all(close(part, wanted, tolerance, slack) for part, wanted in pairs)
+    if not is_numeric(expected):
+        return type(value) is type(expected) and value == expected
+    if not is_numeric(value) or np.shape(value) != np.shape(expected):
+        return False
+    given, wanted = np.asarray(value), np.asarray(expected)
+    if wanted.dtype.kind in "biu":
+        return bool((given == wanted).all())
+    finite = np.isfinite(wanted)
+    if not finite.all():
+        if not np.array_equal(given[~finite], wanted[~finite], equal_nan=True):
+            return False
+        given, wanted = given[finite], wanted[finite]
+    size = np.abs(wanted)
+    scale = np.maximum(size, 1.0) if tolerance.entrywise else size.max(initial=0.0)
+    with np.errstate(all="ignore"):
+        return bool((np.abs(given - wanted) <= tolerance.relative * scale + slack).all())
+
+
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, tuple | list)
+
+
+def is_numeric(value: Any) -> bool:
+    return isinstance(value, np.ndarray | np.generic | int | float)
+
+
+def leaves(value: Any) -> list[Any]:
+    """The arrays and scalars inside a value."""
+    return [leaf for part in value for leaf in leaves(part)] if is_sequence(value) else [value]
+
+
+def is_finite(value: Any) -> bool:
+    return all(np.isfinite(leaf).all() for leaf in leaves(value) if is_numeric(leaf))
+
+
+def size_of(value: Any) -> int:
+    return sum(np.size(leaf) if is_numeric(leaf) else 1 for leaf in leaves(value))
+
+
+def shapes_of(value: Any) -> list[tuple[int, ...] | None]:
+    return [np.shape(leaf) if is_numeric(leaf) else None for leaf in leaves(value)]
+
+
+def describe_form(value: Any, required: bool = False) -> str:
+    """The type and shape in words. As a requirement, any integer dtype will do."""
+    if isinstance(value, Opaque):
+        return value.description
+    if is_sequence(value):
+        kind = "tuple" if isinstance(value, tuple) else "list"
+        if len(value) > 3 or not value:
+            return f"a {kind} of {len(value)} items"
+        return f"a {kind} of " + " and ".join(describe_form(part, required) for part in value)
+    if not is_numeric(value):
+        return "None" if value is None else "a string"
+    array = np.asarray(value)
+    dtype = (
+        "integer" if array.dtype.kind in "iu" and (required or not array.ndim) else array.dtype.name
+    )
+    article = "an" if dtype.startswith("i") else "a"
+    if not array.ndim:
+        return "a float" if dtype == "float64" else f"{article} {dtype}"
+    return f"{article} {dtype} array of shape {array.shape}"

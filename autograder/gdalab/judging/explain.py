@@ -1,0 +1,186 @@
+"""From an attempt at one exercise to its result: the marks, and why."""
+
+from dataclasses import replace
+
+from gdalab.answers.program import Answer, Program
+from gdalab.cases import Case, Exercise, Mistake, Outcome
+from gdalab.judging.compare import Verdict, describe_form, size_of
+from gdalab.judging.errors import NOTEBOOK_GLOBAL, Finding, explain_failure, explain_stop
+from gdalab.judging.examples import example_of, picture_of
+from gdalab.judging.marks import Attempt, mark_groups
+from gdalab.judging.patterns import describe_difference
+from gdalab.results import ExerciseResult, GroupResult, Status
+
+CHANGED_ARGUMENT = "changed-argument"
+MISSING_RETURN = "missing-return"
+
+_KIND_ORDER = ("ordinary", "edge", "extreme")
+_NUMERICAL_ERRORS = {"ArithmeticError", "LinAlgError"}
+
+
+def unattempted(exercise: Exercise, answer: Answer) -> ExerciseResult:
+    if answer.state == "stub":
+        message = f"`{exercise.name}` is not attempted yet."
+    else:
+        message = f"No function named `{exercise.name}` was found. Was it renamed or deleted?"
+    return ExerciseResult(
+        exercise.name, 0, exercise.points, "not-attempted", message=message, problem="not-attempted"
+    )
+
+
+def assess(
+    exercise: Exercise, program: Program, attempt: Attempt, mistake: Mistake | None, public: bool
+) -> ExerciseResult:
+    """Unless the cases are `public`, the result holds nothing that the student's code produced."""
+    groups = mark_groups(exercise, program, attempt, mistake)
+    score = round(sum(group.score for group in groups), 2)
+    groups = [replace(g, score=round(g.score, 2), max_score=round(g.max_score, 2)) for g in groups]
+    result = ExerciseResult(exercise.name, score, exercise.points, "passed", groups=groups)
+    if attempt.passed:
+        return result
+    index = _clearest_failure(exercise, attempt, mistake)
+    if index is not None and (public or attempt.verdicts[index] in ("raised", "stopped")):
+        finding = _finding(exercise, program, attempt, index, mistake, public)
+    else:
+        finding = _hidden_finding(exercise, groups, mistake)
+    result.status = _status(finding, groups)
+    result.problem, result.message = finding.problem, finding.message
+    result.mistakes = [*([mistake.name] if mistake else []), *finding.names]
+    if (
+        public
+        and index is not None
+        and finding.problem not in ("not-attempted", "syntax-error", "refused")
+    ):
+        case, outcome = exercise.cases[index], attempt.outcomes[index]
+        if not outcome.stop:
+            result.example = example_of(exercise, case, outcome)
+            result.picture = picture_of(exercise, case, outcome)
+    return result
+
+
+def _status(finding: Finding, groups: list[GroupResult]) -> Status:
+    if any(group.passed or group.score for group in groups):
+        return "partial"
+    return "not-attempted" if finding.problem == "not-attempted" else "failed"
+
+
+def _clearest_failure(exercise: Exercise, attempt: Attempt, mistake: Mistake | None) -> int | None:
+    """The smallest failing case of the tamest kind, preferring one that shows the mistake."""
+
+    def obscurity(index: int) -> tuple[int, ...]:
+        case = exercise.cases[index]
+        return (
+            attempt.verdicts[index] != "stopped",
+            mistake is not None and mistake.traces[index].symptom == "right",
+            _KIND_ORDER.index(case.group.kind),
+            size_of([*case.args, *case.kwargs.values()]),
+        )
+
+    failing = [index for index, verdict in enumerate(attempt.verdicts) if verdict != "right"]
+    return min(failing, key=obscurity, default=None)
+
+
+def _hidden_finding(
+    exercise: Exercise, groups: list[GroupResult], mistake: Mistake | None
+) -> Finding:
+    failed = [group for group, mark in zip(exercise.groups, groups, strict=True) if not mark.passed]
+    names = ", ".join(f"“{group.name}”" for group in failed)
+    problem = "unstable" if all(group.kind == "extreme" for group in failed) else "wrong-value"
+    why = mistake.explanation if mistake else failed[0].advice
+    return Finding(
+        problem, f"`{exercise.name}` fails on the hidden cases of {names}. {why}".strip()
+    )
+
+
+def _finding(
+    exercise: Exercise,
+    program: Program,
+    attempt: Attempt,
+    index: int,
+    mistake: Mistake | None,
+    public: bool,
+) -> Finding:
+    name, case = exercise.name, exercise.cases[index]
+    outcome, verdict = attempt.outcomes[index], attempt.verdicts[index]
+    if outcome.stop:
+        return explain_stop(name, program, attempt.stopped or outcome)
+    if outcome.failure:
+        if not public:
+            outcome = replace(outcome, failure=replace(outcome.failure, text="", name=""))
+        finding = explain_failure(name, program, outcome)
+        if finding.problem != "raised":
+            return finding
+    else:
+        finding = _wrong_result(exercise, case, outcome, verdict)
+    if case.group.kind == "extreme" and _looks_unstable(outcome, verdict):
+        message = f"`{name}` is right until the numbers get extreme (“{case.group.name}”). "
+        finding = Finding("unstable", message + finding.message.replace(f"`{name}`", "There it", 1))
+    if mistake:
+        # The explanation says that the values are wrong, and says it better.
+        lead = "" if finding.problem == "wrong-value" else finding.message
+        return replace(finding, message=f"{lead} {mistake.explanation}".strip())
+    return (
+        _with_clues(finding, exercise, program.answers[name], attempt, case) if public else finding
+    )
+
+
+def _looks_unstable(outcome: Outcome, verdict: Verdict) -> bool:
+    if outcome.failure:
+        is_domain_error = "math domain" in outcome.failure.text
+        return is_domain_error or not _NUMERICAL_ERRORS.isdisjoint(outcome.failure.types)
+    return verdict in ("not-finite", "wrong-value")
+
+
+def _wrong_result(exercise: Exercise, case: Case, outcome: Outcome, verdict: Verdict) -> Finding:
+    name = exercise.name
+    if verdict == "not-raised":
+        return Finding("wrong-value", f"`{name}` should raise {case.raises} here, but it returns.")
+    if verdict == "wrong-type" and outcome.value is None:
+        message = f"`{name}` returns None. Is its `return` missing?"
+        return Finding("wrong-type", message, (MISSING_RETURN,))
+    if verdict == "wrong-type" or verdict == "wrong-shape":
+        given, wanted = describe_form(outcome.value), describe_form(case.expected, required=True)
+        return Finding(verdict, f"`{name}` returns {given}, but should return {wanted}.")
+    if verdict == "changed-argument":
+        parameters: dict[int | str, str] = dict(enumerate(exercise.parameters))
+        changed = " and ".join(f"`{parameters.get(key, key)}`" for key in outcome.changed)
+        message = (
+            f"`{name}` changes its argument {changed}, and so the caller's data. Operators such as"
+            " `-=` and assignments to `a[...]` work in place: make a new array instead."
+        )
+        return Finding("changed-argument", message, (CHANGED_ARGUMENT,))
+    what = "inf or NaN" if verdict == "not-finite" else "a wrong value"
+    return Finding("wrong-value", f"`{name}` returns {what}.")
+
+
+def _with_clues(
+    finding: Finding, exercise: Exercise, answer: Answer, attempt: Attempt, shown: Case
+) -> Finding:
+    """Add what can be said for certain where no named mistake matched."""
+    if finding.names:
+        return finding
+    variables = [name for name in answer.variables if len(name) == 1 or not name.isupper()]
+    unused = answer.definition.unused_parameters if variables and answer.definition else []
+    if unused:
+        message = (
+            f"`{exercise.name}` reads the notebook variable `{variables[0]}` and never uses its"
+            f" argument `{unused[0]}`. The grader calls it on other data, through the arguments."
+        )
+        return Finding("refused", message, (NOTEBOOK_GLOBAL,))
+    wrong = [
+        (outcome.value, case.expected)
+        for case, outcome, verdict in zip(
+            exercise.cases, attempt.outcomes, attempt.verdicts, strict=True
+        )
+        if verdict in ("wrong-value", "wrong-shape") and case.group.kind != "extreme"
+    ]
+    clues = [finding.message]
+    if finding.problem in ("wrong-value", "wrong-shape"):
+        clues.append(describe_difference(wrong))
+    if shown.group.kind == "edge":
+        clues.append(f"It is right on the ordinary cases, and fails on “{shown.group.name}”.")
+    if shown.group.kind != "ordinary" or finding.problem == "wrong-value":
+        clues.append(shown.group.advice)
+    if variables:
+        clues.append(f"Note that it reads the notebook variable `{variables[0]}`.")
+    return replace(finding, message=" ".join(filter(None, clues)))

@@ -1,0 +1,133 @@
+"""Recognising a named mistake by its outputs. When in doubt, nothing is named."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from gdalab.cases import Case, Exercise, Mistake, Outcome, Trace
+from gdalab.judging.compare import (
+    close,
+    describe_form,
+    form_problem,
+    is_finite,
+    is_numeric,
+    leaves,
+    shapes_of,
+    size_of,
+)
+
+_LARGEST_KEPT_VALUE = 2500
+# A wrong formula is often worse conditioned than the right one, so the two need only make the same
+# error to this many parts.
+_SAME_ERROR = 1e-6
+
+Agreement = Literal["both-right", "same-value", "same-symptom", "contradiction", "no-evidence"]
+
+
+def trace_of(case: Case, outcome: Outcome) -> Trace:
+    """What is worth storing of a known mistake's outcome."""
+    symptom = _symptom(case, outcome)
+    reproducible = case.group.kind != "extreme" and size_of(outcome.value) <= _LARGEST_KEPT_VALUE
+    return Trace(symptom, outcome.value if symptom == "wrong" and reproducible else None)
+
+
+def match_mistake(exercise: Exercise, outcomes: Sequence[Outcome]) -> Mistake | None:
+    symptoms = list(map(_symptom, exercise.cases, outcomes))
+    fits = [
+        (fit, mistake)
+        for mistake in exercise.mistakes
+        if (fit := _fit(exercise.cases, outcomes, symptoms, mistake))
+    ]
+    best = max((fit for fit, _ in fits), default=None)
+    winners = [mistake for fit, mistake in fits if fit == best]
+    return winners[0] if len({mistake.name for mistake in winners}) == 1 else None
+
+
+def follows(case: Case, outcome: Outcome, trace: Trace) -> bool:
+    """Whether on this case the student does just what the mistake does."""
+    agreement = _agreement(case, outcome, _symptom(case, outcome), trace)
+    return agreement in ("both-right", "same-value", "same-symptom") and not outcome.changed
+
+
+def _symptom(case: Case, outcome: Outcome) -> str:
+    if outcome.stop:
+        return "stopped"
+    if outcome.failure:
+        return (
+            "right"
+            if case.raises in outcome.failure.types
+            else f"raised {outcome.failure.types[0]}"
+        )
+    if case.raises:
+        return "not raised"
+    if close(outcome.value, case.expected, case.tolerance):
+        is_misshapen = form_problem(outcome.value, case.expected)
+        return describe_form(outcome.value, required=True) if is_misshapen else "right"
+    if not all(map(is_numeric, leaves(outcome.value))):
+        return "not numeric"
+    return "wrong" if is_finite(outcome.value) else "not finite"
+
+
+def _agreement(case: Case, outcome: Outcome, symptom: str, trace: Trace) -> Agreement:
+    if symptom == trace.symptom == "right":
+        return "both-right"
+    if trace.value is not None and symptom == "wrong":
+        slack = _SAME_ERROR * _distance(trace.value, case.expected)
+        if close(outcome.value, trace.value, case.tolerance, slack):
+            return "same-value"
+        same_shape = shapes_of(outcome.value) == shapes_of(trace.value)
+        return "contradiction" if same_shape else "no-evidence"
+    if symptom == trace.symptom:
+        return "same-symptom"
+    if (symptom, trace.symptom) == ("right", "wrong"):
+        return "contradiction"
+    if (symptom, trace.symptom) == ("wrong", "right"):
+        same_shape = shapes_of(outcome.value) == shapes_of(case.expected)
+        return "contradiction" if same_shape else "no-evidence"
+    # One of the two raises or gives NaN here: variants of one mistake differ in just that way.
+    return "no-evidence"
+
+
+def _distance(value: Any, expected: Any) -> float:
+    if shapes_of(value) != shapes_of(expected):
+        return 0.0
+    with np.errstate(all="ignore"):
+        pairs = zip(leaves(value), leaves(expected), strict=True)
+        gaps = [np.abs(np.multiply(part, 1.0) - wanted) for part, wanted in pairs]
+        return max(float(np.max(gap, where=np.isfinite(gap), initial=0.0)) for gap in gaps)
+
+
+def _fit(
+    cases: Sequence[Case], outcomes: Sequence[Outcome], symptoms: list[str], mistake: Mistake
+) -> tuple[int, ...] | None:
+    """How well the outcomes fit the mistake (greater is better), or None if they do not."""
+    tame: Counter[Agreement] = Counter()
+    extreme: Counter[Agreement] = Counter()
+    for case, outcome, symptom, trace in zip(
+        cases, outcomes, symptoms, mistake.traces, strict=True
+    ):
+        agreement = _agreement(case, outcome, symptom, trace)
+        if agreement == "contradiction" and case.group.kind == "ordinary":
+            return None
+        (extreme if case.group.kind == "extreme" else tame)[agreement] += 1
+    values, contradictions = tame["same-value"], tame["contradiction"]
+    misses = contradictions + tame["no-evidence"]
+    extreme_misses = extreme["contradiction"] + extreme["no-evidence"]
+    if not values and not tame["same-symptom"]:
+        # An instability shows on the extreme cases alone, and must show in just the same way.
+        fits = not misses and not extreme_misses and extreme["same-symptom"] > 0
+    elif contradictions:
+        # Three equal wrong floats are no accident: the edge cases show a second mistake.
+        fits = values >= max(3, 2 * contradictions) and _returns_floats(cases)
+    else:
+        fits = values >= 2 or (not misses and values + tame["both-right"] > 0)
+    return (
+        (-contradictions, values - misses, tame["same-symptom"], -extreme_misses) if fits else None
+    )
+
+
+def _returns_floats(cases: Sequence[Case]) -> bool:
+    results = (leaf for case in cases for leaf in leaves(case.expected) if is_numeric(leaf))
+    return any(np.asarray(leaf).dtype.kind == "f" for leaf in results)

@@ -1,0 +1,95 @@
+"""Plain data as bytes: a JSON outline, then the arrays' contents. Decoding runs no code."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+_NUMERIC_KINDS = "biufc"
+_LONGEST_SEQUENCE = 10_000
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a value that is not plain data. The description fits after "it returns"."""
+
+    description: str
+
+
+def plain(value: object, max_bytes: float = math.inf, depth: int = 4) -> Any:
+    """A copy of `value` made of exact built-in types and arrays, so it has no behaviour of its own."""
+    if value is None or type(value) in (bool, float, str):
+        return value
+    if type(value) is int:
+        return value if value.bit_length() < 64 else Opaque("an enormous integer")
+    if isinstance(value, np.ndarray | np.generic):
+        array = np.asarray(value)
+        if array.dtype.kind not in _NUMERIC_KINDS:
+            return Opaque(f"an array of dtype {array.dtype}")
+        if array.nbytes > max_bytes:
+            return Opaque(f"a huge array of shape {array.shape}")
+        return array.copy() if array.ndim else array[()]
+    if isinstance(value, tuple | list) and depth and len(value) <= _LONGEST_SEQUENCE:
+        parts = [plain(part, max_bytes, depth - 1) for part in value]
+        return tuple(parts) if isinstance(value, tuple) else parts
+    return Opaque(f"an object of type {type(value).__name__}")
+
+
+def encode(value: object) -> bytes:
+    """Bytes for plain data, in which dicts with string keys may also occur."""
+    contents: list[bytes] = []
+
+    def outline(item: Any) -> Any:
+        if isinstance(item, np.ndarray | np.generic):
+            contents.append(item.tobytes())
+            return {"array": [item.dtype.str, item.shape]}
+        if isinstance(item, list):
+            return [outline(part) for part in item]
+        if isinstance(item, tuple):
+            return {"tuple": [outline(part) for part in item]}
+        if isinstance(item, dict):
+            return {"dict": {key: outline(part) for key, part in item.items()}}
+        return {"opaque": item.description} if isinstance(item, Opaque) else item
+
+    header = json.dumps(outline(value)).encode()
+    return b"".join([len(header).to_bytes(4, "big"), header, *contents])
+
+
+def decode(data: bytes) -> Any:
+    """The inverse of `encode`. Raises ValueError for anything else."""
+    position = 4 + int.from_bytes(data[:4], "big")
+
+    def read_array(dtype_name: str, shape: list[int]) -> Any:
+        nonlocal position
+        if dtype_name[1] not in _NUMERIC_KINDS or not dtype_name[2:].isdigit():
+            raise ValueError("not a numeric dtype")
+        if len(shape) > 32 or any(type(length) is not int or length < 0 for length in shape):
+            raise ValueError("not a shape")
+        array = np.frombuffer(data, np.dtype(dtype_name), math.prod(shape), position)
+        position += array.nbytes
+        return array.reshape(shape).copy() if shape else array[0]
+
+    def build(item: Any) -> Any:
+        match item:
+            case list():
+                return [build(part) for part in item]
+            case {"array": [str(dtype_name), list(shape)]}:
+                return read_array(dtype_name, shape)
+            case {"tuple": list(parts)}:
+                return tuple(build(part) for part in parts)
+            case {"dict": dict(parts)}:
+                return {key: build(part) for key, part in parts.items()}
+            case {"opaque": str(description)}:
+                return Opaque(description[:200])
+            case dict():
+                raise ValueError("unknown kind of value")
+            case int() if item.bit_length() >= 64:
+                raise ValueError("integer too large")
+        return item
+
+    try:
+        return build(json.loads(data[4:position]))
+    except (TypeError, IndexError, OverflowError, RecursionError) as error:
+        raise ValueError("malformed data") from error

@@ -1,0 +1,1 @@
+"""Measurements and sweeps that are too slow, or too dependent on the machine, for the tests."""

@@ -1,0 +1,103 @@
+"""Fairness and strictness of the hidden suites under many seeds.
+
+python -m benchmarks.sweep gda fisher --seeds 200
+python -m benchmarks.sweep gda --diagnose FILE.py
+"""
+
+import runpy
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gdakit.assignment import Assignment
+from gdakit.building.lint import mistake_faults, weak_groups
+from gdakit.course import Course
+from gdakit.suite.collected import Suite, collect
+from gdakit.suite.fixtures import PUBLIC_SEED
+from gdalab.answers.cells import read_cells
+from gdalab.answers.loading import Functions
+from gdalab.answers.program import Program, extract
+from gdalab.judging.explain import assess
+from gdalab.judging.matching import match_mistake
+
+TESTS = Path(__file__).parent.parent / "tests" / "suites"
+SEEDS_PER_COLLECTION = 10
+
+
+def correct_styles(assignment: Assignment) -> dict[str, Program]:
+    paths = sorted((TESTS / assignment.name / "styles").glob("[!_]*.py"))
+    return {p.stem: extract(read_cells(p.name, p.read_bytes()), assignment.layout) for p in paths}
+
+
+def unfair(suite: Suite, styles: dict[str, Program]) -> Iterator[str]:
+    for style, program in styles.items():
+        functions = Functions(program.recipes())
+        for name in suite.assignment.graded:
+            attempt = suite.try_trusted(name, functions[name])
+            if not attempt.passed:
+                result = assess(suite.exercises[name], program, attempt, None, public=True)
+                groups = [group.name for group in result.groups if not group.passed]
+                yield f"the correct style {style} fails {groups}: {result.message}"
+
+
+def lenient(suite: Suite) -> Iterator[str]:
+    for name in suite.assignment.graded:
+        yield from weak_groups(suite, name)
+        yield from mistake_faults(suite, name)
+
+
+def sweep(assignment: Assignment, seeds: int) -> Counter[str]:
+    """Each fault found, with the number of seeds under which it shows."""
+    styles = correct_styles(assignment)
+    faults: Counter[str] = Counter()
+    pending = map(str, range(seeds))
+    while batch := list(islice(pending, SEEDS_PER_COLLECTION)):
+        for suite in collect(assignment, batch):
+            faults.update({*unfair(suite, styles), *lenient(suite)})
+    return faults
+
+
+def diagnose(assignment: Assignment, path: Path) -> None:
+    (suite,) = collect(assignment, [PUBLIC_SEED])
+    for label, function in runpy.run_path(str(path), vars(assignment.reference)).items():
+        name, _, variant = label.partition("__")
+        if variant and name in suite.exercises:
+            exercise, attempt = suite.with_mistakes(name), suite.try_trusted(name, function)
+            mistake = None if attempt.passed else match_mistake(exercise, attempt.outcomes)
+            result = assess(exercise, assignment.program, attempt, mistake, public=True)
+            print(
+                f"{label}: {result.score:g}/{result.max_score:g} {result.mistakes} {result.message}"
+            )
+
+
+def main(
+    names: Annotated[list[str] | None, typer.Argument(help="Default: every assignment.")] = None,
+    seeds: int = 200,
+    wrong_answers: Annotated[
+        Path | None,
+        typer.Option(
+            "--diagnose", help="Instead, diagnose the file's <exercise>__<label> functions."
+        ),
+    ] = None,
+) -> None:
+    course = Course.find()
+    is_clean = True
+    for assignment in map(course.assignment, names or course.names()):
+        if wrong_answers:
+            diagnose(assignment, wrong_answers)
+            continue
+        faults = sweep(assignment, seeds)
+        is_clean &= not faults
+        styles = len(correct_styles(assignment))
+        print(f"{assignment.name}: {styles} correct styles, {seeds} seeds, {len(faults)} faults")
+        for fault, count in faults.most_common():
+            print(f"  under {count} seeds: {fault}")
+    raise typer.Exit(0 if is_clean else 1)
+
+
+if __name__ == "__main__":
+    typer.run(main)
