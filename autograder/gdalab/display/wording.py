@@ -1,0 +1,80 @@
+"""The words and symbols that the HTML and the plain text have in common."""
+
+from collections.abc import Iterable, Sequence
+
+from gdalab.results import ExerciseResult, GroupResult, Problem, Status
+
+_SYMBOLS: dict[Status, str] = {"passed": "✓", "partial": "◐", "failed": "✗", "not-attempted": "○"}
+_STATUSES: dict[Status, str] = {
+    "passed": "Passed",
+    "partial": "Partly right",
+    "failed": "Failed",
+    "not-attempted": "Not attempted",
+}
+_PROBLEMS: dict[Problem | None, str] = {
+    "syntax-error": "syntax error",
+    "refused": "breaks a rule",
+    "raised": "raised an error",
+    "wrong-type": "wrong type",
+    "wrong-shape": "wrong shape",
+    "changed-argument": "changed its argument",
+    "unstable": "numerically unstable",
+    "wrong-value": "wrong value",
+    "earlier-exercise": "needs an earlier exercise",
+    "timeout": "out of time",
+    "memory": "out of memory",
+    "crashed": "crashed",
+}
+
+
+def symbol(result: ExerciseResult) -> str:
+    return _SYMBOLS[result.status]
+
+
+def group_symbol(group: GroupResult) -> str:
+    return _SYMBOLS["passed" if group.passed else "failed"]
+
+
+def verdict(result: ExerciseResult) -> str:
+    """For example "Failed: wrong shape"."""
+    return ": ".join(filter(None, [_STATUSES[result.status], _PROBLEMS.get(result.problem)]))
+
+
+def number(value: float) -> str:
+    return f"{round(value, 2) + 0.0:.10g}"
+
+
+def points(marked: ExerciseResult | GroupResult) -> str:
+    if not marked.max_score:
+        return "carry-over" if isinstance(marked, ExerciseResult) else ""
+    return f"{number(marked.score)} / {number(marked.max_score)}"
+
+
+def listed(names: Iterable[str], form: str = "`{}`") -> str:
+    """For example "`a`, `b` and `c`"."""
+    *most, last = map(form.format, names)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def remarks(result: ExerciseResult, withheld: Sequence[str]) -> list[str]:
+    """What is worth knowing about how the exercise was marked."""
+    found = []
+    if result.assisted_by:
+        found.append(
+            f"Marked with a correct {listed(result.assisted_by)} in place of yours,"
+            " so that one mistake costs only once."
+        )
+    if withheld:
+        found.append(
+            f"These checks cover ordinary cases. The grader will add: {listed(withheld, '“{}”')}."
+        )
+    if not result.max_score and result.status != "passed":
+        found.append("A carry-over costs no marks, but the cells that use it here need it.")
+    return found
+
+
+def tally(results: Sequence[ExerciseResult]) -> str:
+    graded = [result for result in results if result.max_score]
+    passed = sum(result.status == "passed" for result in graded)
+    score, total = sum(r.score for r in graded), sum(r.max_score for r in graded)
+    return f"{passed} of {len(graded)} exercises pass: {number(score)} of {number(total)} points"
