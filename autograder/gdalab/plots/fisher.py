@@ -284,7 +284,9 @@ def check_up(projections: Mapping[str, tuple[Floats, Labels, Floats, Labels]]) -
         for ax, z, y in ((above, *parts[:2]), (below, *parts[2:])):
             _histograms(ax, z, y, span=np.r_[parts[0], parts[2]])
             # A bar of one row is too low to see, so each row also gets a tick.
-            ax.plot(z, np.zeros(len(z)), "|", color=INK, markersize=14, alpha=0.7)
+            under_the_bars = np.full(len(z), -0.06 * ax.get_ylim()[1])
+            ax.plot(z, under_the_bars, "|", color=INK, markersize=7)
+            ax.set_ylim(bottom=2 * under_the_bars[0])
         above.set(title=f"{name}: training rows", xlabel="")
         below.set_title(f"{name}: held-out rows")
     _legend(axes[0, 0], loc="upper left", ncols=2)

@@ -55,7 +55,7 @@ def test_low_side(student, rng, reference):
 @ordinary("shrinkage", weight=2)
 def test_shrinkage(student, rng, reference):
     """The direction must be found with the given shrinkage."""
-    student.fisher_predict.agrees(*data.constant_column(), np.array([[1.0, 7, 2], [3, 7, 4]]), 0.5)
+    student.fisher_predict.agrees(*data.five_rows(), by_hand(), shrinkage=1.0)
     seeded(student, rng, reference, (8, 5), 4, rng.uniform(0.6, 0.9), high=1)
     seeded(student, rng, reference, (4, 9), 3, rng.uniform(0.2, 0.4), high=0)
 
@@ -82,6 +82,8 @@ def test_unusual_rows(student, rng, reference):
 def test_singular(student, rng, reference):
     """S_w has no inverse here until it is shrunk, so the shrinkage must reach the direction."""
     X = np.array([[1.0, 1, 0, 0, 0], [4, 0, 2, 1, 1]])
-    student.fisher_predict.agrees(*data.two_rows_each(), X, 0.5)
+    student.fisher_predict.agrees(*data.two_rows_each(), X, shrinkage=0.5)
+    X = np.array([[1.0, 7, 2], [3, 7, 4]])
+    student.fisher_predict.agrees(*data.constant_column(), X, shrinkage=0.5)
     seeded(student, rng, reference, (4, 3), 10, rng.uniform(0.05, 0.3), high=0)
     seeded(student, rng, reference, (6, 9), 3, 0.1, high=1, edit=data.with_repeated_column)

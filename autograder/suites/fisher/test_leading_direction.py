@@ -47,7 +47,7 @@ def test_higher_rank(student, rng, reference):
 def test_stretched(student, rng, reference):
     """S_w is positive definite as it is, however small its eigenvalues. Add nothing to it."""
     agrees(student, [[1, 1], [1, 1]], [[1e-4, 0], [0, 1e-6]])
-    agrees(student, *problem(rng, reference, d=3, rank=3, condition=100, scale=1e-5))
+    agrees(student, *problem(rng, reference, d=3, rank=3, condition=100, scale=1e-6))
     agrees(student, *problem(rng, reference, d=4, rank=3, condition=100))
     agrees(student, [[3]], [[2]])
 

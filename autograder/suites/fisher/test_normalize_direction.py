@@ -13,7 +13,7 @@ def vector(rng, *pattern, length=None):
 def test_ordinary(student, rng):
     """Divide by the Euclidean length. If the first entry is then negative, negate every entry."""
     student.normalize_direction.agrees(np.array([-3.0, 4]))
-    student.normalize_direction.agrees(np.array([2.0, -2]))
+    student.normalize_direction.agrees(np.array([5.0, -12]))
     student.normalize_direction.agrees(vector(rng, 1, -5, 2))
     student.normalize_direction.agrees(vector(rng, -2, -1, -4, -0.5))
     student.normalize_direction.agrees(vector(rng, -0.1, 0.3, 0.9, -0.2, -0.05))

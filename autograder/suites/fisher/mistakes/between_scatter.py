@@ -75,6 +75,13 @@ def about_overall_mean(reference, X, y):
 
 
 @mistake
+def about_midpoint(reference, X, y):
+    """Your S_b is half of what it should be, which is the scatter of the two means about their
+    midpoint. S_b uses the whole step from one mean to the other."""
+    return about(sum(means(X, y)) / 2, X, y)
+
+
+@mistake
 def divided_by_rows(reference, X, y):
     """Your S_b is divided by the number of rows. It is a single outer product, not a sum over the
     rows, so there is nothing to average."""
@@ -136,6 +143,19 @@ def _(reference, X, y):
 
 
 @mistake
+def means_added(reference, X, y):
+    """You add the two class means. S_b is built from their difference."""
+    return square(sum(means(X, y)))
+
+
+@mistake
+def opposite_differences(reference, X, y):
+    """Your S_b has the wrong sign, as when one factor is μ_1 − μ_0 and the other is μ_0 − μ_1.
+    Either order will do, but use the same one twice."""
+    return np.outer(gap(X, y), -gap(X, y))
+
+
+@mistake
 def difference_only(reference, X, y):
     """You return the difference of the means. S_b is that vector's outer product with itself."""
     return gap(X, y)
@@ -176,3 +196,9 @@ def integer_buffer(reference, X, y):
 def _(reference, X, y):
     low, high = np.array(means(X, y)).astype(X.dtype)
     return square(high - low)
+
+
+@mistake
+def two_features_assumed(reference, X, y):
+    """Your function works only when there are exactly two features. Take d from the shape of X."""
+    return square(gap(X, y).reshape(2, 1))

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import EPSILONS, unit, variants
+from .parts import EPSILONS, raising, unit, variants
 
 
 @mistake
@@ -28,6 +28,18 @@ def _(epsilon, reference, w, S_b, S_w):
 @variants(epsilon_guard, (np.inf, np.nan))
 def _(fallback, reference, w, S_b, S_w):
     return fallback if w @ S_w @ w < 1e-12 else reference.fisher_criterion(w, S_b, S_w)
+
+
+@variants(epsilon_guard, (ValueError, ZeroDivisionError))
+def _(error, reference, w, S_b, S_w):
+    return raising(error) if w @ S_w @ w < 1e-12 else reference.fisher_criterion(w, S_b, S_w)
+
+
+@mistake
+def difference_for_ratio(reference, w, S_b, S_w):
+    """You subtract the spread from the gap. J is their ratio, which is what makes it independent
+    of the length of w."""
+    return w @ S_b @ w - w @ S_w @ w
 
 
 @mistake
@@ -59,11 +71,6 @@ def entrywise_product(reference, w, S_b, S_w):
 @entrywise_product.variant
 def _(reference, w, S_b, S_w):
     return (w * S_b * w) / (w * S_w * w)
-
-
-@entrywise_product.variant
-def _(reference, w, S_b, S_w):
-    return (w @ S_b * w) / (w @ S_w * w)
 
 
 @mistake

@@ -77,6 +77,25 @@ def _(reference, X, y, shrinkage=0.0, balanced=False):
 
 
 @mistake
+def entrywise_product(reference, X, y, shrinkage=0.0, balanced=False):
+    """You combine S_w and μ_1 − μ_0 with `*` or `/`, which work entry by entry and leave a matrix.
+    Solve the linear system, or apply the inverse with `@`."""
+    inverse = np.linalg.inv(shrunk_scatter(reference, X, y, shrinkage, balanced))
+    return reference.normalize_direction(inverse * gap(X, y))
+
+
+@entrywise_product.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    return unit(np.linalg.inv(shrunk_scatter(reference, X, y, shrinkage, balanced)) * gap(X, y))
+
+
+@entrywise_product.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return reference.normalize_direction(gap(X, y) / S_w)
+
+
+@mistake
 def shrinkage_ignored(reference, X, y, shrinkage=0.0, balanced=False):
     """`shrinkage` makes no difference to your w. `shrink` returns a new matrix, and that is the one
     to solve with."""

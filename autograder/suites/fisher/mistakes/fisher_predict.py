@@ -34,6 +34,11 @@ def class_1_assumed_high(reference, X_train, y_train, X, shrinkage=0.0):
     return (z > reference.midpoint_threshold(z_train, y_train)).astype(int)
 
 
+@class_1_assumed_high.variant
+def _(reference, X_train, y_train, X, shrinkage=0.0):
+    return class_1_assumed_high(reference, X_train, y_train, X)
+
+
 @mistake
 def class_1_assumed_low(reference, X_train, y_train, X, shrinkage=0.0):
     """You always give label 1 to the low side of the cut. Class 1 can be on either side: compare
@@ -93,6 +98,14 @@ def nearest_mean_unprojected(reference, X_train, y_train, X, shrinkage=0.0):
 
 
 @mistake
+def nearest_training_row(reference, X_train, y_train, X, shrinkage=0.0):
+    """You copy the label of the training row with the nearest projection. Compare each projection
+    with the two class means instead."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    return y_train[np.abs(z[:, None] - z_train).argmin(axis=1)]
+
+
+@mistake
 def cut_at_overall_mean(reference, X_train, y_train, X, shrinkage=0.0):
     """You cut at the mean of all the training projections, which is dragged toward the larger
     class. Cut halfway between the two class means."""
@@ -133,9 +146,16 @@ def _(centre, reference, X_train, y_train, X, shrinkage=0.0):
     return (z > centre(z)).astype(int)
 
 
-@variants(cut_from_test_rows, (standardised, lambda rows, by: rows - by.mean(axis=0)))
+@variants(
+    cut_from_test_rows,
+    (
+        lambda rows: rows - rows.mean(axis=0),
+        lambda rows: (rows - rows.mean(axis=0)) / rows.std(axis=0),
+        lambda rows: standardised(rows, by=rows),
+    ),
+)
 def _(scaled, reference, X_train, y_train, X, shrinkage=0.0):
-    return reference.fisher_predict(scaled(X_train, X_train), y_train, scaled(X, X), shrinkage)
+    return reference.fisher_predict(scaled(X_train), y_train, scaled(X), shrinkage)
 
 
 @mistake

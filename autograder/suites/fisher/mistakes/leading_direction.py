@@ -145,10 +145,17 @@ def _(reference, S_b, S_w):
 
 @mistake
 def whitened_on_one_side(reference, S_b, S_w):
-    """You apply L⁻¹ on only one side of S_b. The whitened matrix has it on both, L⁻¹ S_b L⁻ᵀ, which
-    is also what makes it symmetric."""
+    """You whiten S_b from the left only: `solve` always works on that side. The whitened matrix is
+    L⁻¹ S_b L⁻ᵀ, with a factor on each side, which is also what makes it symmetric."""
     L = np.linalg.cholesky(S_w)
     vectors = np.linalg.eigh(np.linalg.solve(L, S_b))[1]
+    return reference.normalize_direction(np.linalg.solve(L.T, vectors[:, -1]))
+
+
+@variants(whitened_on_one_side, (np.asarray, np.transpose))
+def _(second, reference, S_b, S_w):
+    L = np.linalg.cholesky(S_w)
+    vectors = np.linalg.eigh(np.linalg.solve(second(L), np.linalg.solve(L, S_b)))[1]
     return reference.normalize_direction(np.linalg.solve(L.T, vectors[:, -1]))
 
 

@@ -25,15 +25,15 @@ def _(spread, reference, z, y):
 
 
 @mistake
-def half_the_gap(reference, z, y):
-    """You return half the distance between the class means, not the point halfway between them.
-    The midpoint is half their sum."""
+def difference_of_means(reference, z, y):
+    """You subtract the class means, which measures how far apart they are. The point halfway
+    between them is half their sum."""
     return gap(z, y) / 2
 
 
-@variants(half_the_gap, (np.abs, np.negative))
-def _(signed, reference, z, y):
-    return signed(gap(z, y)) / 2
+@variants(difference_of_means, (lambda step: abs(step) / 2, lambda step: -step / 2, float, abs))
+def _(adjusted, reference, z, y):
+    return adjusted(gap(z, y))
 
 
 @mistake
@@ -61,6 +61,13 @@ def class_1_assumed_higher(reference, z, y):
     """You step half the distance between the means in a fixed direction, which leads away from the
     other class when class 1 is the lower one. Half the sum of the means works either way."""
     return means(z, y)[0] + abs(gap(z, y)) / 2
+
+
+@mistake
+def absolute_value(reference, z, y):
+    """Your threshold is never negative, but projections can be. The midpoint is a position on the
+    line, not a distance, so it keeps its sign."""
+    return abs(reference.midpoint_threshold(z, y))
 
 
 @mistake

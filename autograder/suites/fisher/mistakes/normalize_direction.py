@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import unit, variants
+from .parts import raising, unit, variants
 
 
 def checked(w):
@@ -84,10 +84,31 @@ def sign_from_largest_entry(reference, w):
 
 
 @mistake
+def sign_from_sum(reference, w):
+    """You make the sum of the entries positive. Here the sign comes from one entry alone: the first
+    whose magnitude exceeds 1e-9."""
+    return signed_by(np.sum, w)
+
+
+@mistake
+def sign_reversed(reference, w):
+    """You find the deciding entry, but make it negative. Negate the vector only when that entry is
+    below zero."""
+    return -reference.normalize_direction(w)
+
+
+@mistake
 def sign_from_last_entry(reference, w):
     """The last sizeable entry of your result is positive, not the first. A loop that does not stop
     at the first entry above 1e-9 has this effect."""
     return signed_by(lambda u: first_above(1e-9, u[::-1]), w)
+
+
+@mistake
+def flips_at_every_negative(reference, w):
+    """You negate the vector once for each of its negative entries. Only the first entry above 1e-9
+    in magnitude decides, so leave the loop there."""
+    return signed_by(lambda u: (-1) ** np.sum(u < -1e-9), w)
 
 
 @mistake
@@ -177,6 +198,18 @@ def _(fallback, reference, w):
 
 
 @mistake
+def wrong_exception(reference, w):
+    """The zero vector raises an error, but not `ValueError`. Test for it first, and raise that
+    error yourself: `assert` raises a different one."""
+    return reference.normalize_direction(w) if w.any() else raising(AssertionError)
+
+
+@variants(wrong_exception, (IndexError, StopIteration, ZeroDivisionError, Exception))
+def _(error, reference, w):
+    return reference.normalize_direction(w) if w.any() else raising(error)
+
+
+@mistake
 def non_zero_vector_refused(reference, w):
     """You raise `ValueError` for a vector that is not zero: a short one, or one with a zero entry
     or a zero sum. Refuse w only when its length is exactly 0."""
@@ -190,6 +223,13 @@ def _(accepts, reference, w):
 
 @mistake
 def integer_buffer(reference, w):
-    """With integer w, your result is stored in an integer array and loses its fractions. Work in
-    float64, whatever the dtype of w."""
+    """With integer w you store the result in an integer array, where fractions are lost and `/=` is
+    an error. Work in float64, whatever the dtype of w."""
     return reference.normalize_direction(w).astype(w.dtype)
+
+
+@integer_buffer.variant
+def _(reference, w):
+    u = checked(w).copy()
+    u /= np.linalg.norm(w)
+    return reference.normalize_direction(u)

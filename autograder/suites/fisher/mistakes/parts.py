@@ -34,6 +34,10 @@ def unit(w):
     return w / np.linalg.norm(w)
 
 
+def raising(error):
+    raise error("refused")
+
+
 def variants(known, settings):
     """Decorate `wrong(setting, reference, ...)` into a variant of `known` for each setting."""
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import variants
+from .parts import raising, variants
 
 
 def checked(alpha):
@@ -44,6 +44,18 @@ def wrong_dimension(reference, S, alpha):
 @wrong_dimension.variant
 def _(reference, S, alpha):
     return blend(S, checked(alpha), np.trace(S) / 2)
+
+
+@mistake
+def two_features_assumed(reference, S, alpha):
+    """Your function works only on 2 × 2 matrices. Take d from the shape of S."""
+    return (1 - checked(alpha)) * S + alpha * mean_eigenvalue(S) * np.eye(2)
+
+
+@mistake
+def missing_brackets(reference, S, alpha):
+    """Your first term is 1 − αS, not (1 − α) S: the 1 − α needs brackets."""
+    return reference.shrink(S, alpha) - S + 1
 
 
 @mistake
@@ -130,6 +142,18 @@ def _(reference, S, alpha):
 @alpha_not_checked.variant
 def _(reference, S, alpha):
     return reference.shrink(S, alpha) if 0 <= alpha <= 1 else None
+
+
+@mistake
+def wrong_exception(reference, S, alpha):
+    """An α out of range raises an error, but not `ValueError`. Raise that error yourself: `assert`
+    raises a different one."""
+    return reference.shrink(S, alpha) if 0 <= alpha <= 1 else raising(AssertionError)
+
+
+@wrong_exception.variant
+def _(reference, S, alpha):
+    return reference.shrink(S, alpha) if 0 <= alpha <= 1 else raising(Exception)
 
 
 @mistake

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import means, sample_covariance, scatter, split
+from .parts import means, sample_covariance, scatter, split, variants
 
 
 def summed(class_scatter, X, y, balanced):
@@ -75,10 +75,15 @@ def _(reference, X, y, balanced=False):
 
 
 @mistake
-def balanced_by_total(reference, X, y, balanced=False):
-    """Your balanced scatter is the plain one divided by the total number of rows, so the larger
-    class still outvotes the smaller. Divide each class's scatter by its own size."""
+def balanced_as_a_whole(reference, X, y, balanced=False):
+    """Your balanced scatter is the plain one divided by a single number, so the larger class still
+    outvotes the smaller. Divide each class's scatter by its own number of rows."""
     return reference.within_scatter(X, y) / (len(y) if balanced else 1)
+
+
+@variants(balanced_as_a_whole, (lambda X: 2, lambda X: X.shape[1], lambda X: len(X) - 2))
+def _(divisor, reference, X, y, balanced=False):
+    return reference.within_scatter(X, y) / (divisor(X) if balanced else 1)
 
 
 @mistake
@@ -96,6 +101,21 @@ def _(reference, X, y, balanced=False):
 @other_class_count.variant
 def _(reference, X, y, balanced=False):
     return reweighted(lambda m_0, m_1: (1 / m_1, 1 / m_1), X, y, balanced)
+
+
+@mistake
+def weighted_by_class_share(reference, X, y, balanced=False):
+    """Your balanced scatter weights each class by its size or its share of the rows. Balancing
+    divides S_k by m_k, so that both classes count equally."""
+    return reweighted(lambda *sizes: np.divide(sizes, len(y)), X, y, balanced)
+
+
+@variants(
+    weighted_by_class_share,
+    (lambda m_0, m_1: (m_0, m_1), lambda m_0, m_1: (1 + m_1 / m_0, 1 + m_0 / m_1)),
+)
+def _(weights, reference, X, y, balanced=False):
+    return reweighted(weights, X, y, balanced)
 
 
 @mistake(credit=0.6)
@@ -124,6 +144,11 @@ def _(reference, X, y, balanced=False):
     return reference.within_scatter(X, y, balanced) / (1 if balanced else len(y) - 2)
 
 
+@pooled_covariance.variant
+def _(reference, X, y, balanced=False):
+    return reference.within_scatter(X, y, balanced) / len(y)
+
+
 @mistake(credit=0.5)
 def covariance_times_size(reference, X, y, balanced=False):
     """Each class's scatter is m_k/(m_k − 1) times too large. That happens when `np.cov`, which
@@ -137,6 +162,25 @@ def one_row_class(reference, X, y, balanced=False):
     m_k − 1, which is 0 there, and multiplying back cannot undo that. Sum the outer products
     directly."""
     return summed(lambda rows: (len(rows) - 1) * sample_covariance(rows), X, y, balanced)
+
+
+@one_row_class.variant
+def _(reference, X, y, balanced=False):
+    return np.squeeze(one_row_class(reference, X, y, balanced))
+
+
+@variants(one_row_class, (np.asarray, np.squeeze))
+def _(shaped, reference, X, y, balanced=False):
+    return shaped(
+        reference.within_scatter(X, y, True) if balanced else one_row_class(reference, X, y)
+    )
+
+
+@mistake(credit=0.7)
+def one_feature_scalar(reference, X, y, balanced=False):
+    """With one feature you return a bare number, as `np.cov` does. The result must still be a
+    matrix, of shape (1, 1)."""
+    return np.squeeze(reference.within_scatter(X, y, balanced))
 
 
 @mistake
@@ -199,6 +243,14 @@ def _(reference, X, y, balanced=False):
 
 
 @mistake
+def transpose_on_wrong_side(reference, X, y, balanced=False):
+    """Your matrix pairs rows with rows, and the scatter pairs features with features. With one
+    deviation in each row of D, the scatter is DᵀD, not DDᵀ."""
+    deviations = X - np.array(means(X, y))[y]
+    return deviations @ deviations.T
+
+
+@mistake
 def squares_only(reference, X, y, balanced=False):
     """Your result holds only each feature's own sum of squares, and no products of two different
     features. `v * v.T` on a 1-D array just squares its entries: you need the outer product."""
@@ -248,8 +300,8 @@ def _(reference, X, y, balanced=False):
 
 @mistake
 def integer_buffer(reference, X, y, balanced=False):
-    """With integer X, your means or deviations lose their fractions. An array made with X's dtype,
-    by `zeros_like` or `copy`, can hold only whole numbers. Work in float64."""
+    """With integer X you store fractions in an integer array, where they are lost or refused. An
+    array made with X's dtype, as by `zeros_like` or `copy`, holds whole numbers. Use float64."""
     return summed(lambda rows: scatter(rows, rows.mean(axis=0).astype(X.dtype)), X, y, balanced)
 
 
@@ -259,3 +311,21 @@ def _(reference, X, y, balanced=False):
         return scatter((rows - rows.mean(axis=0)).astype(X.dtype), 0.0)
 
     return summed(class_scatter, X, y, balanced)
+
+
+@integer_buffer.variant
+def _(reference, X, y, balanced=False):
+    total = np.zeros((X.shape[1],) * 2, dtype=X.dtype)
+    total += reference.within_scatter(X, y, balanced)
+    return total
+
+
+@mistake
+def two_features_assumed(reference, X, y, balanced=False):
+    """Your function works only when there are exactly two features. Take d from the shape of X."""
+    return np.zeros((2, 2)) + reference.within_scatter(X, y, balanced)
+
+
+@two_features_assumed.variant
+def _(reference, X, y, balanced=False):
+    return reference.within_scatter(X, y, balanced).reshape(2, 2)
