@@ -230,7 +230,7 @@ def whitening() -> None:
     means = np.array([[-1.3, 1.3], [1.3, -1.3]])
     round_rows, y = gaussians((120, 120), means, np.eye(2), seed=4)
     panels = {
-        "As measured": (np.array([[1.6, 0.0], [0.9, 0.6]]), "$w$", "x"),
+        "As measured": (np.array([[2.0, 0.0], [0.2, 0.6]]), "$w$", "x"),
         "Whitened: the scatter is round": (np.eye(2), "$v$", "u"),
     }
     _, axes = figure(2)

@@ -228,7 +228,7 @@ def complex_result(reference, S_b, S_w):
     tiny imaginary parts, and then all its output has a complex dtype. Keep the real part, or whiten
     and use `eigh`."""
     values = np.linalg.eigvals(np.linalg.solve(S_w, S_b))
-    return reference.leading_direction(S_b, S_w).astype(values.dtype)
+    return reference.leading_direction(S_b, S_w).astype(complex if values.imag.any() else float)
 
 
 @mistake(credit=0.6)
