@@ -6,6 +6,7 @@ import typer
 
 from gdakit.cli.build import build
 from gdakit.cli.export import export
+from gdakit.cli.release import release
 from gdakit.errors import UserError
 from gdakit.terminal import printable
 
@@ -18,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(build)
 app.command()(export)
+app.command()(release)
 
 
 def main() -> None:
