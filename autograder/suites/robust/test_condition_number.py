@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import Tolerance, edge, extreme, ordinary
 
-from .data import sample_covariance, with_eigenvalues
+from .data import NEARLY_ONES, sample_covariance, with_eigenvalues
 
 
 @ordinary("invertible matrices", weight=2)
@@ -21,6 +21,9 @@ def test_singular(student, rng):
     student.condition_number.agrees(np.diag([1.0, 1e-12]))
     student.condition_number.agrees(np.diag([3.0, 0.0, 1.0]))
     student.condition_number.agrees(np.zeros((2, 2)))
+    student.condition_number.agrees(np.zeros((1, 1)))
+    student.condition_number.agrees(np.diag([1.0, 1e-20]))
+    student.condition_number.agrees(NEARLY_ONES, rtol=0.1)
     student.condition_number.agrees(np.diag([1e-11, 2.0, 4.0]))
     student.condition_number.agrees(np.diag([20.0, 1.0]), rtol=0.1)
     student.condition_number.agrees(with_eigenvalues(rng, [50, 9, 0.1]), rtol=0.01)
@@ -32,6 +35,7 @@ def test_scale(student, rng):
     """Multiplying a matrix by a constant changes neither its rank nor its condition number."""
     student.condition_number.agrees(np.diag([1e-12, 4e-12]))
     student.condition_number.agrees(np.diag([1e12, 1.0]))
+    student.condition_number.agrees(np.diag([1e-6, 3e-6]))
     student.condition_number.agrees(with_eigenvalues(rng, [9, 4, 2, 1], scale=1e-15))
 
 

@@ -15,6 +15,10 @@ def test_ordinary(student, rng):
     student.ledoit_wolf_alpha.agrees(*TINY, tolerance=ALPHA)
     student.ledoit_wolf_alpha.agrees(*elongated_classes(rng, (12, 7), 3), tolerance=ALPHA)
     student.ledoit_wolf_alpha.agrees(*elongated_classes(rng, (8, 17), 5), tolerance=ALPHA)
+    # So little noise that wrong formulas stay under the cap, where their values tell them apart.
+    y = np.repeat([0, 1], (12, 16))
+    X = np.outer(np.resize([1, -1], len(y)), [4, 1]) + rng.normal(0, 0.2, (len(y), 2))
+    student.ledoit_wolf_alpha.agrees(X + np.outer(y, [0.5, -1]), y, tolerance=ALPHA)
 
 
 @edge("singular Σ", weight=2)

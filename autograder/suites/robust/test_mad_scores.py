@@ -30,4 +30,5 @@ def test_no_spread(student, rng):
     student.mad_scores.raises(ValueError, np.array([[2.0], [2.0], [9.0]]))
     student.mad_scores.raises(ValueError, np.array([[1.0, 5.0], [2.0, 5.0], [4.0, 5.0]]))
     student.mad_scores.agrees(TINY * 1e-12, tolerance=CONSTANT)
-    student.mad_scores.agrees(skewed_columns(rng, 9, 2) * [1e-10, 1], tolerance=CONSTANT)
+    X = rng.permutation(TINY) * [rng.uniform(1e-12, 2e-12), 1]
+    student.mad_scores.agrees(X, tolerance=CONSTANT)

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import edge, extreme, ordinary
 
-from .data import sample_covariance, with_eigenvalues
+from .data import NEARLY_ONES, sample_covariance, with_eigenvalues
 
 
 @ordinary("full and deficient rank", weight=2)
@@ -31,6 +31,7 @@ def test_cut_offs(student, rng):
     student.numerical_rank.agrees(np.diag([10.0, 0.5]), rtol=0.1)
     student.numerical_rank.agrees(np.diag([10.0, 10.0, 10.0, 2.0, 0.0]), rtol=0.1)
     student.numerical_rank.agrees(with_eigenvalues(rng, [9, 8, 8, 7, 0.2, 1e-3]), rtol=0.01)
+    student.numerical_rank.agrees(NEARLY_ONES, rtol=0.1)
 
 
 @extreme("rounding noise")

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import Tolerance, edge, extreme, ordinary
 
-from .data import sample_covariance, with_eigenvalues
+from .data import NEARLY_ONES, sample_covariance, with_eigenvalues
 
 
 @ordinary("invertible matrices", weight=2)
@@ -30,6 +30,7 @@ def test_cut_off(student, rng):
     student.pinv_direction.agrees(np.diag([10.0, 0.5]), np.array([5.0, 1.0]), rtol=0.1)
     student.pinv_direction.agrees(np.diag([1e-12, 2e-12]), np.array([1.0, 1.0]))
     student.pinv_direction.agrees(np.zeros((2, 2)), np.array([1.0, 2.0]))
+    student.pinv_direction.agrees(NEARLY_ONES, rng.uniform(1, 3, 5), rtol=0.1)
     S = with_eigenvalues(rng, [90, 70, 50, 1.6, 0.2])
     student.pinv_direction.agrees(S, rng.normal(0, 2, 5), rtol=0.01)
     student.pinv_direction.agrees(S * 1e-14, rng.normal(0, 2, 5), rtol=0.1)
@@ -41,4 +42,5 @@ def test_rounding_noise(student, rng):
     student.pinv_direction.agrees(np.outer([0.1, 0.3], [0.1, 0.3]), np.array([1.0, 1.0]))
     student.pinv_direction.agrees(sample_covariance(rng, 4, 12, scale=1e9), rng.normal(0, 2, 12))
     small_but_real = with_eigenvalues(rng, [3, 1, 1e-8, 0])
-    student.pinv_direction.agrees(small_but_real, rng.normal(0, 2, 4), tolerance=Tolerance(1e-3))
+    delta = np.linalg.eigh(small_but_real)[1] @ rng.uniform(1, 2, 4)
+    student.pinv_direction.agrees(small_but_real, delta, tolerance=Tolerance(1e-4))

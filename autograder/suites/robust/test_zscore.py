@@ -19,6 +19,7 @@ def test_ordinary(student, rng):
 def test_constant(student, rng):
     """A column that is constant in `X_train` is centred and then divided by 1."""
     student.zscore.agrees(np.array([[0, 5], [4, 5]]), np.array([[6, 5], [2, 8]]))
+    student.zscore.agrees(np.array([[7, 0], [7, 4]]), np.array([[7, 1], [5, 5]]))
     X = skewed_columns(rng, 11, 4)
     X[:8, 1], X[:8, 3] = 0, -2
     student.zscore.agrees(X[:8], X[8:])

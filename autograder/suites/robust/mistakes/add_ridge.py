@@ -85,6 +85,28 @@ def _(reference, S, lam):
     return reference.add_ridge(S, max(lam, 0))
 
 
+@mistake(credit=0.5)
+def other_exception(reference, S, lam):
+    """You refuse a negative λ, but not with ValueError, which is what callers expect for a bad
+    argument. (`assert` raises AssertionError.)"""
+    assert lam >= 0
+    return reference.add_ridge(S, lam)
+
+
+@other_exception.variant
+def _(reference, S, lam):
+    if lam < 0:
+        raise Exception("negative ridge")
+    return reference.add_ridge(S, lam)
+
+
+@mistake
+def two_features_assumed(reference, S, lam):
+    """Your identity matrix is always 2 × 2. Its size is the number of rows of `S`, which is not
+    `S.ndim`."""
+    return S + _ridge(reference, np.eye(2), lam)
+
+
 @mistake
 def zero_refused(reference, S, lam):
     """You refuse λ = 0. It is allowed, and gives `S` unchanged; only a negative λ is an error."""

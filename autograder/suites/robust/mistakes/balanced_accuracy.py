@@ -72,6 +72,20 @@ def other_class_count(reference, y_true, y_pred):
 
 
 @mistake
+def errors_mixed_up(reference, y_true, y_pred):
+    """One of your recalls has the other class's mistakes in its divisor. Class 1's rows are the
+    true positives and false negatives; class 0's are the true negatives and false positives."""
+    hits, sizes = _hits(y_true, y_pred), np.bincount(y_true)
+    return np.mean(hits / [np.sum(y_pred == 0), sizes[1]])
+
+
+@errors_mixed_up.variant
+def _(reference, y_true, y_pred):
+    hits, sizes = _hits(y_true, y_pred), np.bincount(y_true)
+    return np.mean(hits / [sizes[0], np.sum(y_pred == 1)])
+
+
+@mistake
 def false_positive_rate(reference, y_true, y_pred):
     """For class 0 you take the share predicted as 1, which are its mistakes. Its recall is the
     share predicted as 0."""
@@ -108,3 +122,24 @@ def predicted_classes_only(reference, y_true, y_pred):
 def percentage(reference, y_true, y_pred):
     """You return a percentage. The exercise asks for a share from 0 to 1."""
     return 100 * reference.balanced_accuracy(y_true, y_pred)
+
+
+@mistake
+def labels_as_positions(reference, y_true, y_pred):
+    """You index with the labels as if they were a mask. Integers pick positions, and `~` turns 0
+    and 1 into −1 and −2: compare the labels with a class to get booleans."""
+    return (np.mean(y_pred[y_true]) + np.mean(1 - y_pred[~y_true])) / 2
+
+
+@mistake(credit=0.8)
+def epsilon_in_divisor(reference, y_true, y_pred):
+    """You add a small constant to the sizes of the classes. Both classes are present, so you never
+    divide by 0."""
+    return np.mean(_hits(y_true, y_pred) / (np.bincount(y_true) + 1e-9))
+
+
+for _epsilon in (1e-6, 1e-7, 1e-8):
+
+    @epsilon_in_divisor.variant
+    def _(reference, y_true, y_pred, epsilon=_epsilon):
+        return np.mean(_hits(y_true, y_pred) / (np.bincount(y_true) + epsilon))

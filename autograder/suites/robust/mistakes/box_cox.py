@@ -2,6 +2,8 @@ import numpy as np
 
 from gdakit.suite import mistake
 
+from ..data import EPSILONS
+
 
 def _power(reference, x, lam, formula):
     """`formula` for λ ≠ 0, with the logarithm and the refusals done correctly."""
@@ -51,8 +53,13 @@ def _(reference, x, lam):
 
 @mistake
 def logarithm_left_out(reference, x, lam):
-    """You compute e^(λx) where x^λ is needed. x^λ is e to the power λ times ln x."""
+    """You exponentiate the wrong quantity. x^λ − 1 is e^t − 1 for t = λ · ln x, not for λx or x^λ."""
     return _power(reference, x, lam, lambda x: np.expm1(lam * x) / lam)
+
+
+@logarithm_left_out.variant
+def _(reference, x, lam):
+    return _power(reference, x, lam, lambda x: np.expm1(x**lam) / lam)
 
 
 @mistake
@@ -85,6 +92,20 @@ def _(reference, x, lam):
     return np.log1p(x) if lam == 0 else result
 
 
+@mistake(credit=0.6)
+def epsilon_added(reference, x, lam):
+    """You add a small constant to x before taking its logarithm, which distorts tiny values. Every
+    x that you accept is positive, so none is needed."""
+    return reference.box_cox(x + (x > 0) * np.finfo(float).eps, lam)
+
+
+for _epsilon in EPSILONS:
+
+    @epsilon_added.variant
+    def _(reference, x, lam, epsilon=_epsilon):
+        return reference.box_cox(x + (x > 0) * epsilon, lam)
+
+
 @mistake
 def zero_power_unhandled(reference, x, lam):
     """At λ = 0 your formula is 0/0. That case needs its own branch, the natural logarithm."""
@@ -106,6 +127,12 @@ def zero_accepted(reference, x, lam):
     return _unchecked(x, lam)
 
 
+@zero_accepted.variant
+def _(reference, x, lam):
+    reference.box_cox(np.where(x == 0, 1, x), lam)
+    return np.log(x) if lam == 0 else (x**lam - 1) / lam
+
+
 @mistake
 def values_not_checked(reference, x, lam):
     """You return a result although `x` has an entry that is zero or negative. NumPy only warns and
@@ -121,6 +148,25 @@ def _(reference, x, lam):
 @values_not_checked.variant
 def _(reference, x, lam):
     return reference.box_cox(x, lam) if np.all(x <= 0) else _unchecked(x, lam)
+
+
+@values_not_checked.variant
+def _(reference, x, lam):
+    return _unchecked(x, lam) if lam else reference.box_cox(x, lam)
+
+
+@values_not_checked.variant
+def _(reference, x, lam):
+    return np.log(x) if lam == 0 else (x**lam - 1) / lam
+
+
+@mistake
+def builtin_any(reference, x, lam):
+    """Your function fails when `x` has two dimensions. Python's own `any`, `all` and `min` go row
+    by row; NumPy's look at every entry."""
+    if any(x <= 0):
+        raise ValueError("not positive")
+    return _unchecked(x, lam)
 
 
 @mistake

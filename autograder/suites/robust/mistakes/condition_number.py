@@ -80,6 +80,18 @@ def _(reference, S, rtol=1e-10):
     return eigenvalues[-1] / eigenvalues[0]
 
 
+@no_rank_test.variant
+def _(reference, S, rtol=1e-10):
+    return np.inf if np.linalg.det(S) == 0 else float(np.linalg.cond(S))
+
+
+@mistake(credit=0.8)
+def zero_matrix_missed(reference, S, rtol=1e-10):
+    """For the zero matrix you compute 0/0. Its cut-off is 0, and an eigenvalue that equals the
+    cut-off is negligible too, so the answer is infinity."""
+    return reference.condition_number(S, rtol) if S.any() else np.nan
+
+
 @mistake
 def absolute_cut_off(reference, S, rtol=1e-10):
     """You call `S` singular when its smallest eigenvalue is below `rtol` itself, so your answer
@@ -114,3 +126,10 @@ def negligible_dropped(reference, S, rtol=1e-10):
     eigenvalues = np.linalg.eigvalsh(S)
     kept = eigenvalues[eigenvalues > rtol * eigenvalues[-1]]
     return kept[-1] / kept[0] if len(kept) else np.inf
+
+
+@mistake
+def capped_at_cut_off(reference, S, rtol=1e-10):
+    """For a singular matrix you return 1/`rtol`, because you raise the smallest eigenvalue to the
+    cut-off. The answer there is infinity."""
+    return min(reference.condition_number(S, rtol), 1 / rtol) if S.any() else np.nan

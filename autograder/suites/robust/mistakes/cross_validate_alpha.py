@@ -27,6 +27,19 @@ def fold_rates_averaged(reference, X, y, folds, alphas):
     return _choose(alphas, rates.mean(axis=0))
 
 
+@fold_rates_averaged.variant
+def _(reference, X, y, folds, alphas):
+    errors = np.mean(_table(reference, X, y, folds, alphas) / np.bincount(folds)[:, None], axis=0)
+    return float(alphas[errors.argmin()]), errors
+
+
+@mistake
+def folds_repeated(reference, X, y, folds, alphas):
+    """You hold out each fold once for every row in it. `folds` has an entry for each row: loop
+    over its distinct values."""
+    return _choose(alphas, np.bincount(folds) @ _table(reference, X, y, folds, alphas) / len(y))
+
+
 @mistake
 def fitted_on_all_rows(reference, X, y, folds, alphas):
     """Your errors are training errors: each model has seen the rows that it is scored on. Fit it
@@ -55,6 +68,20 @@ def last_fold_skipped(reference, X, y, folds, alphas):
     """The last fold is never held out. Folds are numbered from 0, so there is one more of them
     than the largest number in `folds`."""
     return _choose(alphas, _table(reference, X, y, folds, alphas)[:-1].sum(axis=0) / len(y))
+
+
+@mistake
+def first_fold_skipped(reference, X, y, folds, alphas):
+    """Fold 0 is never held out. Folds are numbered from 0."""
+    return _choose(alphas, _table(reference, X, y, folds, alphas)[1:].sum(axis=0) / len(y))
+
+
+@mistake
+def own_folds(reference, X, y, folds, alphas):
+    """You cut the rows into consecutive blocks of your own. `folds[i]` says which fold row i is
+    in, and a fold's rows need not be neighbours."""
+    sizes = [len(block) for block in np.array_split(folds, folds.max() + 1)]
+    return reference.cross_validate_alpha(X, y, np.repeat(range(len(sizes)), sizes), alphas)
 
 
 @mistake
@@ -105,6 +132,17 @@ def _(reference, X, y, folds, alphas):
 def log_odds_against_half(reference, X, y, folds, alphas):
     """You predict class 1 when the log-odds exceed 0.5. A probability of ½ is log-odds of 0."""
     return _choose(alphas, _table(reference, X, y, folds, alphas, 0.5).sum(axis=0) / len(y))
+
+
+@mistake
+def intercept_left_out(reference, X, y, folds, alphas):
+    """You predict from X θ alone. The log-odds also include θ₀, which places the boundary."""
+    wrong = np.zeros(len(alphas))
+    for fold in np.unique(folds):
+        out = folds == fold
+        thetas = [reference.fit_shrunk_gda(X[~out], y[~out], alpha)[0] for alpha in alphas]
+        wrong += np.sum((thetas @ X[out].T > 0) != y[out], axis=1)
+    return _choose(alphas, wrong / len(y))
 
 
 @mistake(credit=0.8)

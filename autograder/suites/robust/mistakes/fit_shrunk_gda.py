@@ -35,9 +35,17 @@ def identity_target(reference, X, y, alpha):
 
 @mistake
 def trace_not_averaged(reference, X, y, alpha):
-    """Your target is tr Σ̂ times I, which is d times too large: divide the trace by d."""
+    """Your target has the wrong size. Divide tr Σ̂ by d, the number of features, to get the average
+    variance; not by 1, and not by the number of rows."""
     S = reference.pooled_covariance(X, y)
     return _boundary(reference, X, y, reference.add_ridge((1 - alpha) * S, alpha * np.trace(S)))
+
+
+@trace_not_averaged.variant
+def _(reference, X, y, alpha):
+    S = reference.pooled_covariance(X, y)
+    cov = reference.add_ridge((1 - alpha) * S, alpha * np.trace(S) / len(X))
+    return _boundary(reference, X, y, cov)
 
 
 @mistake
@@ -65,6 +73,14 @@ def total_covariance(reference, X, y, alpha):
 @total_covariance.variant
 def _(reference, X, y, alpha):
     return _boundary(reference, X, y, reference.shrink(np.atleast_2d(np.cov(X.T)), alpha))
+
+
+@mistake
+def classes_averaged(reference, X, y, alpha):
+    """You average the two classes' covariances equally. The pooled covariance weighs each by its
+    number of rows."""
+    covs = [np.atleast_2d(np.cov(X[y == k].T, ddof=0)) for k in (0, 1)]
+    return _boundary(reference, X, y, reference.shrink(sum(covs) / 2, alpha))
 
 
 @mistake(credit=0.6)
@@ -96,6 +112,27 @@ def prior_left_out(reference, X, y, alpha):
 def prior_inverted(reference, X, y, alpha):
     """Your θ is right, but θ₀ has the priors the wrong way round: φ is the share of class 1."""
     return _boundary(reference, X, y, _shrunk(reference, X, y, alpha), phi=np.mean(y == 0))
+
+
+@mistake
+def means_swapped(reference, X, y, alpha):
+    """Your θ points from class 1 to class 0. For the log-odds of class 1 it comes from μ₁ − μ₀."""
+    means, phi = reference.class_means(X, y)[::-1], reference.estimate_phi(y)
+    return reference.linear_boundary(phi, means, _shrunk(reference, X, y, alpha))
+
+
+@mistake
+def boundary_off_midpoint(reference, X, y, alpha):
+    """Your θ is right, but in θ₀ the term with the means has the wrong sign or lacks its ½. Your
+    `linear_boundary` already works out both parts."""
+    theta, theta0 = reference.fit_shrunk_gda(X, y, alpha)
+    return theta, theta0 - theta @ reference.class_means(X, y).mean(axis=0)
+
+
+@boundary_off_midpoint.variant
+def _(reference, X, y, alpha):
+    theta, theta0 = reference.fit_shrunk_gda(X, y, alpha)
+    return theta, theta0 + theta @ reference.class_means(X, y).sum(axis=0)
 
 
 @mistake

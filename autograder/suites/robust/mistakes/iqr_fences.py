@@ -72,6 +72,13 @@ def k_left_out(reference, X, k=1.5):
 
 
 @mistake
+def brackets_missing(reference, X, k=1.5):
+    """You multiply only Q₃ by `k`. It multiplies the whole difference Q₃ − Q₁."""
+    q1, q3 = reference.iqr_fences(X, 0)
+    return q1 - k * q3 - q1, q3 + k * q3 - q1
+
+
+@mistake
 def quartiles_returned(reference, X, k=1.5):
     """You return the quartiles themselves, which would flag half of the data. The fences lie
     k IQRs further out."""
@@ -115,3 +122,10 @@ def clipped_to_data(reference, X, k=1.5):
     """You pull the fences in to the range of the data. A fence may lie beyond every value."""
     low, high = reference.iqr_fences(X, k)
     return np.maximum(low, X.min(axis=0)), np.minimum(high, X.max(axis=0))
+
+
+@mistake
+def quartiles_not_added(reference, X, k=1.5):
+    """You return ∓k · IQR, which are only the steps. Take them from Q₁ and from Q₃."""
+    q1, q3 = reference.iqr_fences(X, 0)
+    return -k * (q3 - q1), k * (q3 - q1)

@@ -35,6 +35,20 @@ def _(reference, X, y):
 
 
 @mistake
+def other_class_mean(reference, X, y):
+    """You measure some rows from the other class's mean. Each row has to take the mean that goes
+    with its own label."""
+    means = reference.class_means(X, y)
+    return _ratio(*_terms(X - means[0], reference.pooled_covariance(X, y)))
+
+
+@other_class_mean.variant
+def _(reference, X, y):
+    means = reference.class_means(X, y)
+    return _ratio(*_terms(X - means[1 - y], reference.pooled_covariance(X, y)))
+
+
+@mistake
 def not_centred(reference, X, y):
     """You use the raw rows xᵢ where the formula has rᵢ, the row minus its own class's mean."""
     return _ratio(*_terms(X.astype(float)))
@@ -90,6 +104,22 @@ def small_distance_as_zero(reference, X, y):
     return 0.0 if distance < 1e-12 else _ratio(noise, distance)
 
 
+@mistake
+def epsilon_in_divisor(reference, X, y):
+    """You add a small constant to D to avoid dividing by 0. In small units it swamps D, and when
+    D is 0 it gives the wrong answer: test for D = 0 instead."""
+    noise, distance = _terms(_residuals(reference, X, y))
+    return _ratio(noise, distance + 1e-12)
+
+
+for _epsilon in (1e-8, 1e-10):
+
+    @epsilon_in_divisor.variant
+    def _(reference, X, y, epsilon=_epsilon):
+        noise, distance = _terms(_residuals(reference, X, y))
+        return _ratio(noise, distance + epsilon)
+
+
 @mistake(credit=0.6)
 def unbiased_divisor(reference, X, y):
     """Your S divides by m − 1 or m − 2, as `np.cov` and the unbiased estimate do. The derivation
@@ -132,10 +162,16 @@ def spectral_norm(reference, X, y):
 
 @mistake
 def inner_product(reference, X, y):
-    """Your rᵢrᵢᵀ is a single number. Transposing a 1-D array does nothing, so the product is the
-    inner one; the formula needs the d × d outer product."""
+    """Your rᵢrᵢᵀ is not a matrix. Transposing a 1-D array does nothing, so `@` gives one number
+    and `*` gives a vector; the formula needs the d × d outer product."""
     R, S = _residuals(reference, X, y), reference.pooled_covariance(X, y)
     return _ratio(sum(_squared_norm(r @ r - S) for r in R) / len(R) ** 2, _terms(R)[1])
+
+
+@inner_product.variant
+def _(reference, X, y):
+    R, S = _residuals(reference, X, y), reference.pooled_covariance(X, y)
+    return _ratio(sum(_squared_norm(r * r - S) for r in R) / len(R) ** 2, _terms(R)[1])
 
 
 @mistake
@@ -148,8 +184,8 @@ def estimate_not_subtracted(reference, X, y):
 
 @mistake
 def wrong_target(reference, X, y):
-    """Your D measures the distance from S to the wrong matrix. The target is I times the average
-    variance tr S / d, not I alone, tr S times I, or the diagonal of S."""
+    """Your D measures the distance from S to the wrong matrix. The target has the average
+    variance tr S / d in each diagonal entry, and 0 everywhere else."""
     S = reference.pooled_covariance(X, y)
     return _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - np.eye(len(S))))
 
@@ -165,6 +201,19 @@ def _(reference, X, y):
 def _(reference, X, y):
     S = reference.pooled_covariance(X, y)
     return _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - np.diag(np.diag(S))))
+
+
+@wrong_target.variant
+def _(reference, X, y):
+    S = reference.pooled_covariance(X, y)
+    return _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - np.trace(S) / len(S)))
+
+
+@wrong_target.variant
+def _(reference, X, y):
+    S = reference.pooled_covariance(X, y)
+    target = np.trace(S) / len(X) * np.eye(len(S))
+    return _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - target))
 
 
 @mistake

@@ -2,6 +2,8 @@ import numpy as np
 
 from gdakit.suite import mistake
 
+from ..data import EPSILONS
+
 
 def _deviations(X):
     return X - np.median(X, axis=0)
@@ -121,6 +123,22 @@ def _(reference, X):
 @zero_mad_accepted.variant
 def _(reference, X):
     return _deviations(X) / (1.4826 * _mad(X)) if _mad(X).any() else reference.mad_scores(X)
+
+
+for _epsilon in EPSILONS:
+
+    @zero_mad_accepted.variant
+    def _(reference, X, epsilon=_epsilon):
+        return _deviations(X) / (1.4826 * _mad(X) + epsilon)
+
+
+@mistake
+def one_column_only(reference, X):
+    """Your function fails when there are several columns. There is one MAD for each, and an `if`
+    cannot judge a whole array: ask whether any of them is 0."""
+    if _mad(X) == 0:
+        raise ValueError("no spread")
+    return reference.mad_scores(X)
 
 
 @mistake

@@ -2,6 +2,8 @@ import numpy as np
 
 from gdakit.suite import mistake
 
+from ..data import EPSILONS
+
 
 def _variances(X_train, y_train, ddof=0):
     return np.array([X_train[y_train == k].var(axis=0, ddof=ddof) for k in (0, 1)])
@@ -16,6 +18,12 @@ def _parts(reference, X_train, y_train, X, variances):
 
 def _right_parts(reference, X_train, y_train, X, lam):
     return _parts(reference, X_train, y_train, X, _variances(X_train, y_train) + lam)
+
+
+def _densities(reference, X_train, y_train, X, lam):
+    """Each feature's density for each row and class, shaped (n, 2, d)."""
+    variances, means = _variances(X_train, y_train) + lam, reference.class_means(X_train, y_train)
+    return np.exp(-((X[:, None] - means) ** 2) / (2 * variances)) / np.sqrt(2 * np.pi * variances)
 
 
 def _log_odds(reference, X_train, y_train, X, variances):
@@ -72,6 +80,16 @@ def variance_squared(reference, X_train, y_train, X, lam=0.0):
 
 
 @mistake
+def multiplied_by_variance(reference, X_train, y_train, X, lam=0.0):
+    """You multiply the squared distances by the variances. `a / 2 * v` means (a / 2) · v: put
+    brackets round the whole divisor."""
+    prior, logs, squares = _parts(
+        reference, X_train, y_train, X, 1 / (_variances(X_train, y_train) + lam)
+    )
+    return prior + 0.5 * np.sum(squares - logs, axis=1)
+
+
+@mistake
 def log_variances_left_out(reference, X_train, y_train, X, lam=0.0):
     """You leave out the term ½ log(v₀/v₁). It cancels in GDA, where the classes share Σ, but not
     here: without it the wider class gets an unfair advantage."""
@@ -85,6 +103,28 @@ def log_variances_inverted(reference, X_train, y_train, X, lam=0.0):
     class 1's variance belongs in the denominator."""
     prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
     return prior + 0.5 * np.sum(squares - logs, axis=1)
+
+
+@mistake
+def distances_inverted(reference, X_train, y_train, X, lam=0.0):
+    """Your squared distances have the wrong sign, so a row counts for the class that it is further
+    from. Being far from class 0 should raise the log-odds."""
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + 0.5 * np.sum(logs - squares, axis=1)
+
+
+@mistake
+def rows_summed(reference, X_train, y_train, X, lam=0.0):
+    """Your sum runs over the rows of `X`. Each row keeps its own log-odds: add over the features
+    only."""
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + 0.5 * np.sum(logs + squares)
+
+
+@rows_summed.variant
+def _(reference, X_train, y_train, X, lam=0.0):
+    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
+    return prior + 0.5 * np.sum(logs + squares, axis=0)
 
 
 @mistake
@@ -177,10 +217,10 @@ def _(reference, X_train, y_train, X, lam=0.0):
 def hidden_epsilon(reference, X_train, y_train, X, lam=0.0):
     """You add a small constant of your own to the variances. In small units it is as large as the
     variances themselves: add `lam` and nothing else."""
-    return reference.naive_bayes_log_odds(X_train, y_train, X, lam + 1e-9)
+    return reference.naive_bayes_log_odds(X_train, y_train, X, lam + 1e-4)
 
 
-for _epsilon in (1e-6, 1e-8, 1e-10, 1e-12):
+for _epsilon in EPSILONS:
 
     @hidden_epsilon.variant
     def _(reference, X_train, y_train, X, lam=0.0, epsilon=_epsilon):
@@ -191,10 +231,16 @@ for _epsilon in (1e-6, 1e-8, 1e-10, 1e-12):
 def densities_computed(reference, X_train, y_train, X, lam=0.0):
     """You compute densities and take logarithms afterwards. Far from a class, or with many
     features, a density underflows to 0: work with its logarithm from the start."""
-    variances, means = _variances(X_train, y_train) + lam, reference.class_means(X_train, y_train)
-    densities = np.exp(-((X[:, None] - means) ** 2) / (2 * variances))
-    joint = np.prod(densities / np.sqrt(2 * np.pi * variances), axis=2) * np.bincount(y_train)
+    joint = _densities(reference, X_train, y_train, X, lam).prod(axis=2) * np.bincount(y_train)
     return np.log(joint[:, 1]) - np.log(joint[:, 0])
+
+
+for _floor in (0, 1e-300):
+
+    @densities_computed.variant
+    def _(reference, X_train, y_train, X, lam=0.0, floor=_floor):
+        logs = np.log(_densities(reference, X_train, y_train, X, lam) + floor).sum(axis=2)
+        return (logs + np.log(np.bincount(y_train))) @ [-1, 1]
 
 
 @mistake

@@ -9,9 +9,20 @@ def _count(values, cut_off):
 
 @mistake
 def absolute_cut_off(reference, S, rtol=1e-10):
-    """You compare the eigenvalues with `rtol` itself, so your rank changes with the units. The
-    cut-off is `rtol` times the largest eigenvalue. (The `tol` of `matrix_rank` is absolute.)"""
+    """You compare the eigenvalues with a fixed number, such as `rtol` itself, so your rank changes
+    with the units. The cut-off is `rtol` times the largest eigenvalue. (The `tol` of `matrix_rank`
+    is absolute, and so is `np.isclose` against 0.)"""
     return _count(np.linalg.eigvalsh(S), rtol)
+
+
+@absolute_cut_off.variant
+def _(reference, S, rtol=1e-10):
+    return _count(np.linalg.eigvalsh(S), 1e-8)
+
+
+@absolute_cut_off.variant
+def _(reference, S, rtol=1e-10):
+    return _count(np.linalg.eigvalsh(S), 1e-10)
 
 
 @mistake
@@ -23,8 +34,9 @@ def default_cut_off(reference, S, rtol=1e-10):
 
 @mistake
 def no_cut_off(reference, S, rtol=1e-10):
-    """You count every eigenvalue that is not zero, however tiny. A computed eigenvalue is hardly
-    ever exactly 0, so count only those above `rtol` times the largest."""
+    """You count every eigenvalue above zero, however tiny. Either there is no cut-off, or it is
+    tied to the smallest eigenvalue, which `eigh` and `eigvalsh` put first. It should be `rtol`
+    times the largest."""
     return _count(np.linalg.eigvalsh(S), 0)
 
 
@@ -33,10 +45,8 @@ def _(reference, S, rtol=1e-10):
     return int(np.count_nonzero(np.linalg.svd(S, compute_uv=False)))
 
 
-@mistake
-def scaled_by_smallest(reference, S, rtol=1e-10):
-    """Your cut-off is tied to the smallest eigenvalue, not the largest. `eigh` and `eigvalsh`
-    return eigenvalues in ascending order, so the largest comes last."""
+@no_cut_off.variant
+def _(reference, S, rtol=1e-10):
     eigenvalues = np.linalg.eigvalsh(S)
     return _count(eigenvalues, rtol * eigenvalues[0])
 
@@ -57,6 +67,13 @@ def scaled_by_trace(reference, S, rtol=1e-10):
 @scaled_by_trace.variant
 def _(reference, S, rtol=1e-10):
     return reference.numerical_rank(S, rtol * len(S))
+
+
+@mistake
+def scaled_by_variances(reference, S, rtol=1e-10):
+    """Your cut-off is too low when the features are strongly correlated, as if it came from the
+    largest entry of `S` or the average eigenvalue. The largest eigenvalue can be d times those."""
+    return _count(np.linalg.eigvalsh(S), rtol * S.max())
 
 
 @mistake
@@ -91,3 +108,18 @@ def square_roots_compared(reference, S, rtol=1e-10):
     """You apply the cut-off to the square roots of the eigenvalues, which keeps too many. `S` is
     already a covariance: compare its eigenvalues as they are."""
     return reference.numerical_rank(S, rtol**2)
+
+
+@mistake
+def all_counted(reference, S, rtol=1e-10):
+    """You always return d. The length of an array of comparisons counts the false ones too: count
+    only those that are true."""
+    return len(S)
+
+
+@mistake
+def unsorted_eigenvalues(reference, S, rtol=1e-10):
+    """You scale the cut-off by the last eigenvalue from `eig` or `eigvals`, which return
+    them in no particular order. Take the maximum."""
+    eigenvalues = np.linalg.eigvals(S).real
+    return _count(eigenvalues, rtol * eigenvalues[-1])

@@ -63,6 +63,24 @@ def _(reference, X_train, X, k):
 
 
 @mistake
+def rows_reversed(reference, X_train, X, k):
+    """You reverse or sort the rows of the eigenvector matrix, which scrambles the entries of every
+    axis. The axes are its columns: reorder those."""
+    return _centred(X_train, X) @ _signed(_axes(X_train)[::-1, ::-1][:, :k])
+
+
+@mistake
+def one_mean_for_all_columns(reference, X_train, X, k):
+    """You subtract a single mean, taken over the whole array. Each column has its own."""
+    return (X - X_train.mean()) @ _signed(_axes(X_train)[:, :k])
+
+
+@one_mean_for_all_columns.variant
+def _(reference, X_train, X, k):
+    return (X - X_train.mean()) @ _signed(_eigenvectors(X_train - X_train.mean())[:, :k])
+
+
+@mistake
 def new_rows_not_centred(reference, X_train, X, k):
     """Your axes are right, but you project `X` as it is, so every score is offset. Subtract the
     training mean first."""
@@ -140,8 +158,9 @@ def reconstruction_returned(reference, X_train, X, k):
 
 @mistake(credit=0.6)
 def sign_left_to_library(reference, X_train, X, k):
-    """Some of your columns have the wrong sign: you keep whichever sign the library returned. Flip
-    each axis so that its entry of largest magnitude is positive."""
+    """Some of your columns have the wrong sign: your axes keep the arbitrary signs that the
+    library gave them. Flip each axis by itself, so that its entry of largest magnitude (not its
+    largest entry) is positive."""
     return _centred(X_train, X) @ _axes(X_train)[:, :k]
 
 
@@ -155,6 +174,18 @@ def _(reference, X_train, X, k):
 def _(reference, X_train, X, k):
     eigenvalues, axes = np.linalg.eig(np.atleast_2d(np.cov(X_train.T)))
     return _centred(X_train, X) @ axes.real[:, np.argsort(-eigenvalues.real)[:k]]
+
+
+@sign_left_to_library.variant
+def _(reference, X_train, X, k):
+    axes = _axes(X_train)[:, :k]
+    return _centred(X_train, X) @ (axes * np.sign(axes.max(axis=0)))
+
+
+@sign_left_to_library.variant
+def _(reference, X_train, X, k):
+    axes = _axes(X_train)[:, :k]
+    return _centred(X_train, X) @ (axes * np.sign(axes.flat[np.abs(axes).argmax()]))
 
 
 @mistake(credit=0.6)
@@ -179,3 +210,11 @@ def absolute_axes(reference, X_train, X, k):
     """You make every entry of an axis positive, which turns it into a different direction. Flip
     the whole axis, or leave it alone."""
     return _centred(X_train, X) @ np.abs(_axes(X_train)[:, :k])
+
+
+@mistake
+def one_feature_fails(reference, X_train, X, k):
+    """Your function fails for d = 1. `np.cov` of a single feature is a bare number, not a 1 × 1
+    matrix; `np.atleast_2d` makes it one."""
+    np.linalg.eigh(np.cov(X_train.T))
+    return reference.pca_project(X_train, X, k)

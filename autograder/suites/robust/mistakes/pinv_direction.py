@@ -22,7 +22,8 @@ def absolute_cut_off(reference, S, delta, rtol=1e-10):
 @mistake
 def default_cut_off(reference, S, delta, rtol=1e-10):
     """You keep eigenvalues far below the cut-off and divide by them. `pinv` and `lstsq` cut only
-    near machine precision unless you pass them `rtol`, and a test for zero cuts even less."""
+    near machine precision unless you pass them `rtol`. If you cut by hand, scale `rtol` by the
+    largest eigenvalue, which `eigh` puts last."""
     return np.linalg.pinv(S) @ delta
 
 
@@ -52,6 +53,22 @@ def eigenvalues_floored(reference, S, delta, rtol=1e-10):
     axes the largest weight of all. They should get weight 0."""
     eigenvalues, axes = np.linalg.eigh(S)
     return axes @ (delta @ axes / np.maximum(eigenvalues, rtol * eigenvalues[-1]))
+
+
+@mistake
+def eigenvalues_zeroed(reference, S, delta, rtol=1e-10):
+    """Your result is not finite once an axis is cut, as if you set its eigenvalue to 0 and then
+    divided by it. It is the weight 1/λᵢ that becomes 0."""
+    eigenvalues, axes, weights = _spectrum(S, rtol)
+    return axes @ (delta @ axes / (eigenvalues * (weights > 0)))
+
+
+@mistake
+def one_axis_only(reference, S, delta, rtol=1e-10):
+    """Only the axis of the largest eigenvalue reaches your result. Add up the terms of all the
+    kept axes."""
+    _, axes, weights = _spectrum(S, rtol)
+    return weights[-1] * (delta @ axes[:, -1]) * axes[:, -1]
 
 
 @mistake
@@ -101,6 +118,25 @@ def multiplied_by_eigenvalues(reference, S, delta, rtol=1e-10):
     """You multiply by the kept eigenvalues, which gives about S δ. An inverse divides by them."""
     eigenvalues, axes, weights = _spectrum(S, rtol)
     return axes @ (eigenvalues * (weights > 0) * (delta @ axes))
+
+
+@mistake
+def eigenvalues_left_out(reference, S, delta, rtol=1e-10):
+    """You project δ on the kept axes, but never divide by their eigenvalues."""
+    _, axes, weights = _spectrum(S, rtol)
+    return axes @ ((weights > 0) * (delta @ axes))
+
+
+@mistake
+def delta_not_applied(reference, S, delta, rtol=1e-10):
+    """You return a matrix: S⁺ itself, or S⁺ times δ entry by entry. The result is the
+    matrix-vector product, for which the operator is `@`."""
+    return np.linalg.pinv(S, rtol) * delta
+
+
+@delta_not_applied.variant
+def _(reference, S, delta, rtol=1e-10):
+    return np.linalg.pinv(S, rtol)
 
 
 @mistake

@@ -2,6 +2,8 @@ import numpy as np
 
 from gdakit.suite import mistake
 
+from ..data import EPSILONS
+
 
 def _logit(phi):
     return np.log(phi / (1 - phi))
@@ -27,16 +29,34 @@ def both_priors_added(reference, log_odds, phi_old, phi_new):
 
 
 @mistake
+def both_priors_subtracted(reference, log_odds, phi_old, phi_new):
+    """You subtract the new prior's log-odds along with the old one's. The new one is added: check
+    your brackets."""
+    return log_odds - _logit(phi_old) - _logit(phi_new)
+
+
+@mistake
+def shift_alone(reference, log_odds, phi_old, phi_new):
+    """You return the shift by itself. Add it to the log-odds that you were given."""
+    return _logit(phi_new) - _logit(phi_old)
+
+
+@mistake
 def shifted_backwards(reference, log_odds, phi_old, phi_new):
     """Your shift has the wrong sign. When class 1 becomes rarer, its log-odds must fall."""
     return reference.shift_prior(log_odds, phi_new, phi_old)
 
 
 @mistake
-def class_zero_forgotten(reference, log_odds, phi_old, phi_new):
-    """You shift by log(φ_new/φ_old), which corrects class 1 alone. Class 0's prior, 1 − φ, changes
-    too: use the odds φ/(1 − φ)."""
+def class_zero_prior(reference, log_odds, phi_old, phi_new):
+    """Your shift is right for class 1's prior, but class 0's prior, 1 − φ, is missing or has the
+    wrong sign. It changes too, and is the denominator of the odds φ/(1 − φ)."""
     return log_odds + np.log(phi_new / phi_old)
+
+
+@class_zero_prior.variant
+def _(reference, log_odds, phi_old, phi_new):
+    return log_odds + np.log(phi_new / phi_old) + np.log((1 - phi_new) / (1 - phi_old))
 
 
 @mistake
@@ -71,6 +91,21 @@ def _(reference, log_odds, phi_old, phi_new):
 def probability_returned(reference, log_odds, phi_old, phi_new):
     """You return the new probabilities. The exercise asks for log-odds."""
     return 1 / (1 + np.exp(-reference.shift_prior(log_odds, phi_old, phi_new)))
+
+
+@mistake(credit=0.6)
+def prior_padded(reference, log_odds, phi_old, phi_new):
+    """You clip the priors or add a small constant inside a logarithm, which distorts a very rare
+    class. A prior is never 0 or 1, so nothing is needed."""
+    return reference.shift_prior(log_odds, *np.clip([phi_old, phi_new], 1e-10, 1 - 1e-10))
+
+
+for _epsilon in EPSILONS:
+
+    @prior_padded.variant
+    def _(reference, log_odds, phi_old, phi_new, epsilon=_epsilon):
+        old, new = (np.log(phi / (1 - phi) + epsilon) for phi in (phi_old, phi_new))
+        return log_odds - old + new
 
 
 @mistake

@@ -2,6 +2,8 @@ import numpy as np
 
 from gdakit.suite import mistake
 
+from ..data import EPSILONS
+
 
 def _moments(Z):
     return np.mean(Z**3, axis=0), np.mean(Z**4, axis=0) - 3
@@ -18,11 +20,26 @@ def three_not_subtracted(reference, X):
     return skew, kurtosis + 3
 
 
+@mistake
+def three_misplaced(reference, X):
+    """You subtract the 3 from the sum of the fourth powers. It is subtracted from their mean."""
+    skew, kurtosis = reference.skew_and_kurtosis(X)
+    return skew, kurtosis + 3 - 3 / len(X)
+
+
 @mistake(credit=0.6)
-def unbiased_deviation(reference, X):
-    """Your standard deviation divides by m − 1, which makes every z-score too small. All the
+def unbiased_divisor(reference, X):
+    """You divide by m − 1, in the standard deviation or in the averages of the powers. All the
     divisors here are m."""
     return _moments(_centred(X) / X.std(axis=0, ddof=1))
+
+
+for _ddof in (0, 1):
+
+    @unbiased_divisor.variant
+    def _(reference, X, ddof=_ddof):
+        Z = _centred(X) / X.std(axis=0, ddof=ddof)
+        return np.sum(Z**3, axis=0) / (len(X) - 1), np.sum(Z**4, axis=0) / (len(X) - 1) - 3
 
 
 @mistake(credit=0.6)
@@ -46,6 +63,11 @@ def not_centred(reference, X):
     """You take powers without subtracting each column's mean, so your numbers describe where the
     data are, not their shape."""
     return _moments(X / X.std(axis=0))
+
+
+@not_centred.variant
+def _(reference, X):
+    return _moments(X.astype(float))
 
 
 @mistake
@@ -96,8 +118,8 @@ def power_of_mean(reference, X):
 
 @mistake
 def columns_mixed(reference, X):
-    """You standardise or average over the whole array. Each column needs its own mean, spread and
-    result: reduce along the rows only."""
+    """You standardise or average over the whole array, or within each row. Each column needs its
+    own mean, spread and result: reduce along axis 0."""
     return _moments((X - X.mean()) / X.std())
 
 
@@ -109,3 +131,22 @@ def _(reference, X):
 @columns_mixed.variant
 def _(reference, X):
     return _moments((X - X.mean()).ravel() / X.std())
+
+
+@columns_mixed.variant
+def _(reference, X):
+    return _moments(reference.zscore(X, X).T)
+
+
+@mistake(credit=0.6)
+def epsilon_in_divisor(reference, X):
+    """You add a small constant to the standard deviation, which matters in small units. No column
+    is constant, so none is needed."""
+    return _moments(_centred(X) / (X.std(axis=0) + np.finfo(float).eps))
+
+
+for _epsilon in EPSILONS:
+
+    @epsilon_in_divisor.variant
+    def _(reference, X, epsilon=_epsilon):
+        return _moments(_centred(X) / (X.std(axis=0) + epsilon))

@@ -2,6 +2,8 @@ import numpy as np
 
 from gdakit.suite import mistake
 
+from ..data import EPSILONS
+
 
 def _spread(X_train, spread=None):
     """The divisor of each column, with constant columns treated as the exercise asks."""
@@ -87,9 +89,14 @@ def not_centred(reference, X_train, X):
 
 @mistake
 def constant_divided_by_zero(reference, X_train, X):
-    """A column that is constant in `X_train` has a spread of 0, and you divide by it. Use 1 as
-    that column's spread."""
+    """A column that is constant in `X_train` has a spread of 0, and you divide by it. Tidying up
+    afterwards is too late: use 1 as that column's spread."""
     return _centred(X_train, X) / X_train.std(axis=0)
+
+
+@constant_divided_by_zero.variant
+def _(reference, X_train, X):
+    return np.nan_to_num(_centred(X_train, X) / X_train.std(axis=0))
 
 
 @mistake
@@ -109,10 +116,10 @@ def constant_not_centred(reference, X_train, X):
 def epsilon_in_divisor(reference, X_train, X):
     """You keep the divisor from 0 with a tiny constant. A new value in a constant column then gets
     an enormous score: find the constant columns, and divide those by 1."""
-    return _centred(X_train, X) / (X_train.std(axis=0) + 1e-8)
+    return _centred(X_train, X) / (X_train.std(axis=0) + np.finfo(float).eps)
 
 
-for _epsilon in (1e-6, 1e-9, 1e-10, 1e-12):
+for _epsilon in EPSILONS:
 
     @epsilon_in_divisor.variant
     def _(reference, X_train, X, epsilon=_epsilon):
@@ -124,6 +131,21 @@ for _epsilon in (1e-8, 1e-12):
     @epsilon_in_divisor.variant
     def _(reference, X_train, X, epsilon=_epsilon):
         return _centred(X_train, X) / np.maximum(X_train.std(axis=0), epsilon)
+
+
+for _epsilon in (1e-6, 1e-8, 1e-10):
+
+    @epsilon_in_divisor.variant
+    def _(reference, X_train, X, epsilon=_epsilon):
+        spread = X_train.std(axis=0)
+        return _centred(X_train, X) / np.where(spread == 0, epsilon, spread)
+
+
+@mistake(credit=0.5)
+def integer_copy(reference, X_train, X):
+    """When `X` holds integers, so does your result, and the fractions are cut off. A copy of an
+    integer array is still an integer array: start from floats."""
+    return reference.zscore(X_train, X).astype(X.dtype)
 
 
 @mistake
