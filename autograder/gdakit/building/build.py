@@ -7,6 +7,7 @@ import gdalab
 from gdakit.assignment import Assignment
 from gdakit.building.handout import checks_file, text_files
 from gdakit.building.lint import lint
+from gdakit.building.lint_master import master_faults
 from gdakit.building.notebooks import (
     as_text,
     run_notebook,
@@ -28,9 +29,15 @@ from gdalab.judging.compare import judge
 
 def sound_suite(assignment: Assignment) -> Suite:
     """The suite under the public seed. Raises UserError with every fault that lint finds."""
-    (suite,) = collect(assignment, [PUBLIC_SEED])
-    if faults := [*lint(suite), *_passing_stubs(suite)]:
-        raise UserError(f"{assignment.name} is not sound:\n" + "\n".join(f"  {f}" for f in faults))
+    faults = master_faults(assignment)
+    try:
+        (suite,) = collect(assignment, [PUBLIC_SEED])
+        faults += [*lint(suite), *_passing_stubs(suite)]
+    except UserError as error:
+        faults += str(error).splitlines()
+    if faults:
+        listing = "".join(f"\n  {fault}" for fault in dict.fromkeys(faults))
+        raise UserError(f"{assignment.name} is not sound:{listing}")
     return suite
 
 

@@ -1,6 +1,6 @@
-"""What is missing or inconsistent in an assignment, in plain words."""
+"""What is missing or inconsistent in a suite, in plain words."""
 
-import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,6 @@ import numpy as np
 
 from gdakit.assignment import Assignment
 from gdakit.suite.collected import HINT_STEPS, Suite
-from gdalab.answers.parsing import parse_cell
 from gdalab.cases import Case, Outcome
 from gdalab.judging.compare import is_sequence, judge
 from gdalab.judging.examples import PICTURE_KINDS
@@ -17,7 +16,7 @@ from gdalab.judging.matching import match_mistake
 
 
 def lint(suite: Suite) -> list[str]:
-    faults = [*_master_faults(suite.assignment), *_orphans(suite.assignment)]
+    faults = list(_orphans(suite.assignment))
     for name in suite.assignment.graded:
         faults += [
             *_hint_faults(suite, name),
@@ -27,42 +26,15 @@ def lint(suite: Suite) -> list[str]:
     return faults
 
 
-def _master_faults(assignment: Assignment) -> Iterator[str]:
-    last = ""
-    for number, cell in enumerate(assignment.master.cells, 1):
-        label = cell.metadata.get("nbgrader", {})
-        if cell.cell_type != "code":
-            continue
-        if label.get("solution"):
-            last = label.get("grade_id", "")
-            if "BEGIN SOLUTION" not in cell.source:
-                yield f"`{last}`: put its body between ### BEGIN SOLUTION and ### END SOLUTION."
-        elif label.get("grade") and not _calls(cell.source, "check", last):
-            yield f'Cell {number} follows `{last}`, so it should be check("{last}").'
-        elif bound := {n for s in parse_cell(cell.source).statements for n in s.binds} & set(
-            assignment.points
-        ):
-            yield f"Cell {number} is supplied, but rebinds `{min(bound)}`."
-    if not any(_calls(source, "begin", assignment.name) for source in assignment.layout.supplied):
-        yield f'The setup cell should call begin("{assignment.name}").'
-    for name, answer in assignment.program.answers.items():
-        if later := set(answer.uses) - set(assignment.program.earlier_than(name)):
-            yield f"The reference `{name}` calls `{min(later)}`, which comes after it."
-
-
-def _calls(source: str, function: str, argument: str) -> bool:
-    statements = (statement.source for statement in parse_cell(source).statements)
-    wanted = f"{function}({argument!r})"
-    return any(
-        ast.unparse(ast.parse(text)).endswith(wanted) for text in statements if function in text
-    )
-
-
 def _orphans(assignment: Assignment) -> Iterator[str]:
+    """A file under a misspelt name would otherwise be left out without a word."""
     folder = assignment.course.suites / assignment.name
     for path in sorted(folder.glob("test_*.py")):
         if path.stem.removeprefix("test_") not in assignment.points:
             yield f"{path} tests no exercise of the master. Delete it, or add the answer cell."
+    for path in sorted(folder.glob("mistakes/*.py")):
+        if path.stem not in assignment.points and re.search(rb"(?m)^@mistake", path.read_bytes()):
+            yield f"{path} is named after no exercise of the master. Rename or delete it."
 
 
 def _hint_faults(suite: Suite, name: str) -> Iterator[str]:
@@ -124,10 +96,12 @@ def mistake_faults(suite: Suite, name: str) -> Iterator[str]:
         if not known.explanation:
             yield f"{which} needs a docstring that explains it."
         if attempt.passed:
-            yield f"{which} is caught by no case."
+            yield f"{which} is caught by no case. Add one that it gets wrong."
+        elif all(verdict == "right" for verdict in attempt.verdicts):
+            yield f"{which} fails only a test that asserts. It needs an `agrees` case to be named."
         elif all(outcome.failure for outcome in attempt.outcomes):
-            failure = attempt.outcomes[0].failure
-            yield f"{which} raises on every case ({failure and failure.text}), so it cannot be recognised."
+            text = next((o.failure.text for o in attempt.outcomes if o.failure), "")
+            yield f"{which} raises on every case ({text}), so it cannot be recognised."
         elif (matched := match_mistake(exercise, attempt.outcomes)) is None:
             others = [m for m in exercise.mistakes if m.name != known.name]
             twin = match_mistake(replace(exercise, mistakes=others), attempt.outcomes)

@@ -6,7 +6,10 @@ import typer
 
 from gdakit.cli.build import build
 from gdakit.cli.export import export
+from gdakit.cli.init import init
+from gdakit.cli.new import new
 from gdakit.cli.release import release
+from gdakit.cli.grade import grade
 from gdakit.errors import UserError
 from gdakit.terminal import printable
 
@@ -17,6 +20,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(grade)
+app.command()(init)
+app.command()(new)
 app.command()(build)
 app.command()(export)
 app.command()(release)

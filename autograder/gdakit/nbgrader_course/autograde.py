@@ -1,0 +1,140 @@
+"""`nbgrader autograde`, with gdakit's grader in place of a kernel."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nbgrader import converters
+from nbgrader.api import Gradebook, MissingEntry, SubmittedNotebook
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import rmtree
+from traitlets import Bool
+
+from gdakit.assignment import Assignment
+from gdakit.building.notebooks import as_text, student_notebook
+from gdakit.errors import UserError
+from gdakit.files import write_atomically
+from gdakit.grading.grader import Grader
+from gdakit.grading.seed import stored_seed
+from gdakit.intake import submission_from_folder
+from gdakit.nbgrader_course.converter import CourseConverter
+from gdakit.nbgrader_course.generate import is_current
+from gdakit.nbgrader_course.hand_in import read_hand_in
+from gdakit.nbgrader_course.marking_sheet import marking_sheet
+from gdakit.nbgrader_course.marks import check_cells_are_recorded, save_marks
+from gdakit.nbgrader_course.standing import stamp, stored_record, why_outdated
+from gdakit.outputs.records import write_record
+from gdakit.terminal import printable
+
+# Releasing feedback needs these. Any other file of a student's would be served by Formgrader.
+_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+
+
+class Autograde(CourseConverter, converters.Autograde):
+    sandbox = Bool(True, help="False grades without confinement.").tag(config=True)
+
+    def convert_notebooks(self) -> None:
+        if not self.our_names:
+            return super().convert_notebooks()
+        self._ungraded: list[str] = []
+        with ExitStack() as stack:
+            self._gradebook = stack.enter_context(
+                Gradebook(self.coursedir.db_url, self.coursedir.course_id)
+            )
+            stack.callback(self._list_ungraded)
+            with self.stopping_on_user_errors():
+                assignments = self.our_assignments()
+                self._handouts = {a.name: self._handout(a) for a in assignments}
+                self._graders = {a.name: stack.enter_context(self._grader(a)) for a in assignments}
+            return super().convert_notebooks()
+
+    def init_destination(self, assignment_id: str, student_id: str) -> bool:
+        assignment = self.folders.assignment(assignment_id)
+        if assignment is None:
+            return super().init_destination(assignment_id, student_id)
+        if student_id in self.coursedir.student_id_exclude.split(","):
+            return False
+        why = why_outdated(self.folders, student_id, assignment)
+        record = stored_record(self.folders, student_id, assignment_id)
+        self._is_repeat = not why
+        if self._is_repeat and record and record.score is not None and not self.force:
+            self.log.info("%s: up to date", printable(student_id))
+            return False
+        if (old := self.folders.autograded(student_id, assignment_id)).exists():
+            self.log.info("%s: grading again. %s", printable(student_id), why)
+            rmtree(str(old))
+        return True
+
+    def init_assignment(self, assignment_id: str, student_id: str) -> None:
+        if self.folders.assignment(assignment_id) is None:
+            return super().init_assignment(assignment_id, student_id)
+        self._gradebook.db.rollback()
+        if self.create_student:
+            self._gradebook.update_or_create_student(student_id)
+        for name in _EXCHANGE_FILES:
+            if (path := self.folders.submitted(student_id, assignment_id) / name).is_file():
+                copy = self.folders.autograded(student_id, assignment_id) / name
+                write_atomically(copy, path.read_bytes())
+        return None
+
+    def convert_single_notebook(self, notebook_filename: str) -> None:
+        student, assignment = self.owner_of(notebook_filename)
+        if assignment is None:
+            return super().convert_single_notebook(notebook_filename)
+        name, handout = assignment.name, self._handouts[assignment.name]
+        submitted, out = Path(notebook_filename).parent, self.folders.autograded(student, name)
+        fingerprint = stamp(assignment, submitted)
+        submission = submission_from_folder(student, submitted)
+        record = replace(self._graders[name].grade(submission), fingerprint=fingerprint)
+        hand_in = read_hand_in(submission, record, assignment, handout)
+        sheet = marking_sheet(handout, hand_in, record)
+        write_atomically(out / f"{name}.ipynb", as_text(sheet))
+        save_marks(self._entry(student, name), handout, record, hand_in, self._is_repeat)
+        self._gradebook.db.commit()
+        resources = self.init_single_notebook_resources(notebook_filename)
+        AssignLatePenalties(parent=self).preprocess(sheet, resources)
+        # Last, because it is what marks the submission as done.
+        write_record(out, record)
+        if record.score is None:
+            self._ungraded.append(printable(f"{student} ({name}): {record.reason}"))
+        else:
+            self.log.info("%s: %g / %g", printable(student), record.score, record.max_score)
+        return None
+
+    def _entry(self, student: str, name: str) -> SubmittedNotebook:
+        """The submission's notebook in the gradebook."""
+        timestamp = self.coursedir.get_existing_timestamp(self.folders.submitted(student, name))
+        dated = {"timestamp": timestamp} if timestamp else {}
+        self._gradebook.update_or_create_submission(name, student, **dated)
+        return self._gradebook.find_submission_notebook(name, name, student)
+
+    def _handout(self, assignment: Assignment) -> Any:
+        name, handout = assignment.name, student_notebook(assignment)
+        try:
+            check_cells_are_recorded(handout, self._gradebook.find_notebook(name, name))
+        except MissingEntry:
+            raise UserError(f"Run `nbgrader generate_assignment {name}` first.") from None
+        if not is_current(assignment, self.config):
+            self.log.warning(
+                "%s has changed since it was generated. It is graded as it is now, which is not"
+                " what the students' checks were made from.",
+                name,
+            )
+        return handout
+
+    def _grader(self, assignment: Assignment) -> Grader:
+        course, steps = assignment.course, self.coursedir
+        private = (steps.submitted_directory, steps.autograded_directory, steps.feedback_directory)
+        secrets = [course.root / step for step in private if (course.root / step).exists()]
+        seed = stored_seed(course.seed_file)
+        return Grader(assignment, seed, confined=self.sandbox, secrets=secrets)
+
+    def _list_ungraded(self) -> None:
+        if self._ungraded:
+            self.log.warning(
+                "These have no score. Mend their folders in %s/ and run autograde again, or mark"
+                " them in Formgrader:\n  %s",
+                self.coursedir.submitted_directory,
+                "\n  ".join(self._ungraded),
+            )

@@ -1,0 +1,136 @@
+"""Making a course folder from the packaged one, without touching what is there."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from gdakit.course import Course
+from gdakit.errors import UserError
+from gdakit.files import write_atomically
+from gdakit.grading.seed import stored_seed
+
+_MADE_LATER = ("assignments", "solutions", "solution", "submitted", "autograded", "feedback")
+_CACHES = shutil.ignore_patterns("__pycache__", ".*")
+
+_HOOK = """\
+try:
+    from gdakit.nbgrader_course.config import configure
+except ImportError as error:
+    # After any other kind of error nbgrader would go on, and run students' code unconfined.
+    raise SystemExit(f"This course needs gdakit installed beside nbgrader: {error}") from error
+
+configure(c)
+"""
+_CONFIG = """\
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+
+{hook}
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.CourseDirectory.course_id = "{course_id}"
+
+# The folder that you and your students share. This is nbgrader's default:
+# c.Exchange.root = "/usr/local/share/nbgrader/exchange"
+
+# Release the ordinary cases only, and leave the hard ones to the grader:
+# c.GenerateAssignment.basic_checks = True
+"""
+_GITIGNORE = """\
+# Students' work and grades
+/submitted/
+/autograded/
+/feedback/
+/gradebook.db*
+/*.csv
+/*.zip
+
+# Made from source/ and autograder/suites/
+/assignments/
+/release/
+/solution/
+/solutions/
+
+# The secret seed
+/.gdakit/
+
+__pycache__/
+.ipynb_checkpoints/
+.pytest_cache/
+"""
+
+
+def create_course(folder: Path, original: Course) -> Iterator[str]:
+    """Add to `folder` whatever it lacks, and say what was done."""
+    course = Course(folder.resolve())
+    if course.root.is_relative_to(original.source) or course.root.is_relative_to(original.suites):
+        raise UserError(f"{folder} is inside the files to be copied. Choose another folder.")
+    if course == original:
+        raise UserError(f"{folder} is the packaged course itself. Choose a new folder.")
+    if course.root.exists() and not course.root.is_dir():
+        raise UserError(f"{folder} is a file. Choose a new folder.")
+    course.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _close_private_parts(course)
+    for shared in original.suites.glob("*.py"):
+        _write_new(course.suites / shared.name, shared.read_text("utf-8"))
+    for name in original.names():
+        yield f"{name}: {'copied' if _copy_assignment(original, course, name) else 'kept yours'}"
+    stored_seed(course.seed_file)
+    # The course's own .gitignore may be an older one, which says nothing of the seed.
+    _write_new(course.seed_file.with_name(".gitignore"), "*\n")
+    _write_new(course.root / ".gitignore", _GITIGNORE)
+    yield from _configure(course)
+
+
+def _close_private_parts(course: Course) -> None:
+    """They are made now because nbgrader would make them readable by everyone."""
+    folders = [course.source, course.suites.parent, course.seed_file.parent]
+    for folder in [*folders, *(course.root / name for name in _MADE_LATER)]:
+        folder.mkdir(exist_ok=True)
+        _close_to_others(folder)
+    gradebook = course.root / "gradebook.db"
+    if not gradebook.exists():
+        gradebook.touch()
+    _close_to_others(gradebook)
+
+
+def _close_to_others(path: Path) -> None:
+    # A setgid folder is one that nbgrader's `groupshared` keeps open to the teaching staff.
+    is_shared = any(part.stat().st_mode & 0o2000 for part in (path, path.parent))
+    path.chmod(path.stat().st_mode & (0o7770 if is_shared else 0o7700))
+
+
+def _copy_assignment(original: Course, course: Course, name: str) -> bool:
+    """An assignment is kept whole: a file that it lacks may have been deleted on purpose."""
+    if (course.source / name).exists():
+        return False
+    # The master comes last, so that a run that was cut short is finished by the next.
+    for old, new in [
+        (original.suites / name, course.suites / name),
+        (original.assignments / name, course.assignments / name),
+        (original.source / name, course.source / name),
+    ]:
+        if old.is_dir() and not new.exists():
+            with tempfile.TemporaryDirectory(dir=course.seed_file.parent) as staging:
+                copy = Path(staging, name)
+                shutil.copytree(old, copy, ignore=_CACHES, copy_function=shutil.copyfile)
+                copy.rename(new)
+    return True
+
+
+def _configure(course: Course) -> Iterator[str]:
+    path = course.root / "nbgrader_config.py"
+    course_id = re.sub(r"[^\w.-]+", "-", course.root.name).strip("-.") or "course"
+    _write_new(path, _CONFIG.format(hook=_HOOK, course_id=course_id))
+    if b"gdakit.nbgrader_course" not in path.read_bytes():
+        yield (
+            f"\nYour {path.name} was kept. Until you add these lines to it, nbgrader runs"
+            f" students' code itself, unconfined and without the hidden suites:\n\n{_HOOK}"
+        )
+
+
+def _write_new(path: Path, text: str) -> None:
+    if not path.exists():
+        write_atomically(path, text)

@@ -1,0 +1,44 @@
+"""`nbgrader release_assignment` and `collect`, each with one more precaution."""
+
+import glob
+from pathlib import Path
+from typing import Any
+
+from nbgrader.exchange import default
+from nbgrader.utils import temp_attrs
+
+from gdakit.errors import UserError
+from gdakit.nbgrader_course.folders import Folders
+from gdakit.nbgrader_course.generate import is_current
+from gdakit.terminal import printable
+
+
+class ReleaseAssignment(default.ExchangeReleaseAssignment):
+    """Refuses to hand out checks that are older than the master or the suite."""
+
+    def init_src(self) -> None:
+        super().init_src()
+        name = self.coursedir.assignment_id
+        assignment = Folders(self.coursedir).assignment(name)
+        try:
+            if assignment and not is_current(assignment, self.config):
+                self.fail(
+                    f"{name} has changed since it was generated."
+                    f" Run `nbgrader generate_assignment {name}` first."
+                )
+        except UserError as error:
+            self.fail(printable(str(error)))
+
+
+class Collect(default.ExchangeCollect):
+    """Leaves links out: followed with the instructor's rights, one could hand in the master."""
+
+    def do_copy(self, src: str, dest: str, log: Any = None) -> None:
+        folder = Path(src)
+        inside = list(folder.iterdir() if folder.is_symlink() else folder.rglob("*"))
+        links = [path for path in inside if folder.is_symlink() or path.is_symlink()]
+        for link in links:
+            self.log.warning("Not collected, since it is a link: %s", printable(str(link)))
+        ignored = [*self.coursedir.ignore, *(glob.escape(link.name) for link in links)]
+        with temp_attrs(self.coursedir, ignore=ignored):
+            super().do_copy(src, dest, log)

@@ -1,0 +1,126 @@
+"""`nbgrader export`: a table, or an LMS's own gradebook file. Neither gets a 0 for no score."""
+
+import glob
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbgrader.api import Gradebook, MissingEntry, Student, SubmittedAssignment
+from nbgrader.plugins import ExportPlugin
+from traitlets import Unicode
+
+from gdakit.errors import UserError
+from gdakit.files import write_atomically
+from gdakit.gradebooks import Grade, export_grades
+from gdakit.nbgrader_course.folders import Folders
+from gdakit.nbgrader_course.standing import stored_record, unmarked_cells, why_outdated
+from gdakit.submission import Identity
+from gdakit.tables import Dialect, as_text_cell, format_number
+from gdakit.terminal import printable
+
+# nbgrader's own columns, and one more.
+_COLUMNS = (
+    "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
+    "raw_score", "late_submission_penalty", "score", "max_score", "reason",
+)  # fmt: skip
+_NOTHING = "Nothing was handed in."
+
+
+@dataclass(frozen=True)
+class _Line:
+    """With a `reason` there is no score."""
+
+    student: Student
+    submission: SubmittedAssignment | None
+    reason: str
+
+    @property
+    def scores(self) -> tuple[float, float, float] | tuple[None, None, None]:
+        """Before the late penalty, the penalty, and after it."""
+        if self.submission is None or self.reason:
+            return None, None, None
+        raw, penalty = self.submission.score, self.submission.late_submission_penalty
+        return round(raw, 6), round(penalty, 6), round(max(0.0, raw - penalty), 6)
+
+
+class Export(ExportPlugin):
+    gradebook = Unicode(help="The gradebook file as downloaded from the LMS.").tag(config=True)
+    column = Unicode(help="The column's title, part of it, or its id.").tag(config=True)
+
+    def export(self, gradebook: Gradebook) -> None:
+        self._folders = Folders(self.parent.coursedir)
+        try:
+            names = self._names(gradebook)
+            (self._fill_lms_file if self.gradebook else self._write_table)(gradebook, names)
+        except (UserError, OSError) as error:
+            self.parent.fail("%s", printable(str(error)))
+
+    def _names(self, gradebook: Gradebook) -> list[str]:
+        known = [assignment.name for assignment in gradebook.assignments]
+        names = [str(name) for name in self.assignment] or known
+        if unknown := [name for name in names if name not in known]:
+            raise UserError(f"There is no assignment {unknown[0]}, only: {', '.join(known)}.")
+        return names
+
+    def _fill_lms_file(self, gradebook: Gradebook, names: list[str]) -> None:
+        if len(names) != 1:
+            raise UserError(f"Choose one with --assignment: {', '.join(names)}.")
+        (name,) = names
+        maximum = gradebook.find_assignment(name).max_score
+        lines = [line for line in self._lines(gradebook, name) if line.reason != _NOTHING]
+        grades = [self._grade(line, name, maximum) for line in lines]
+        out = Path(self.to or "upload.csv")
+        print(export_grades(grades, Path(self.gradebook), out, self.column or None, name))
+
+    def _grade(self, line: _Line, name: str, maximum: float) -> Grade:
+        student = line.student
+        full_name = " ".join(filter(None, [student.first_name, student.last_name]))
+        identity = Identity(id=student.lms_user_id or "", name=full_name, email=student.email or "")
+        page = self._folders.feedback(student.id, name) / f"{name}.html"
+        feedback = page if page.exists() and not line.reason else None
+        return Grade(student.id, line.scores[-1], maximum, identity, line.reason, feedback)
+
+    def _write_table(self, gradebook: Gradebook, names: list[str]) -> None:
+        rows = [list(_COLUMNS)]
+        for assignment in map(gradebook.find_assignment, names):
+            for line in self._lines(gradebook, assignment.name):
+                student, timestamp = line.student, line.submission and line.submission.timestamp
+                texts = [assignment.name, assignment.duedate, timestamp, student.id]
+                texts += [student.last_name, student.first_name, student.email]
+                numbers = [*line.scores, assignment.max_score]
+                row = [as_text_cell(str(text or "")) for text in texts]
+                row += ["" if number is None else format_number(number) for number in numbers]
+                rows.append([*row, as_text_cell(line.reason)])
+                if line.reason not in ("", _NOTHING):
+                    who = f"{student.id} ({assignment.name})"
+                    self.log.warning("No score for %s", printable(f"{who}: {line.reason}"))
+        out = Path(self.to or "grades.csv")
+        write_atomically(out, Dialect().encode(rows))
+        self.log.info("Wrote %s", out)
+
+    def _lines(self, gradebook: Gradebook, name: str) -> Iterator[_Line]:
+        """For the gradebook's students, and for those whom only submitted/ knows so far."""
+        step = self.parent.coursedir.submitted_directory
+        collected = {who for _, who, _ in self._folders.matching(step, "*", glob.escape(name))}
+        students = {who: Student(id=who) for who in collected}
+        students |= {student.id: student for student in gradebook.students}
+        wanted = set(map(str, self.student)) or set(students)
+        if unknown := wanted - set(students):
+            raise UserError(f"There is no student {min(unknown)}.")
+        for who in sorted(wanted):
+            try:
+                submission = gradebook.find_submission(name, who)
+            except MissingEntry:
+                reason = "It has not been autograded." if who in collected else _NOTHING
+                yield _Line(students[who], None, reason)
+            else:
+                yield _Line(students[who], submission, self._why_no_score(submission, who, name))
+
+    def _why_no_score(self, submission: SubmittedAssignment, student: str, name: str) -> str:
+        assignment = self._folders.assignment(name)
+        if assignment and (why := why_outdated(self._folders, student, assignment)):
+            return f"{why} Run `nbgrader autograde {name}`."
+        if unmarked := unmarked_cells(submission):
+            record = stored_record(self._folders, student, name)
+            return (record and record.reason) or f"Not marked yet: {', '.join(unmarked)}."
+        return ""

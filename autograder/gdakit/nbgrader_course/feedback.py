@@ -1,0 +1,63 @@
+"""`nbgrader generate_feedback`, which never shows missing or outdated marks as a score."""
+
+from pathlib import Path
+
+from nbgrader import converters
+from nbgrader.api import Gradebook
+from nbgrader.utils import rmtree
+
+from gdakit.errors import UserError
+from gdakit.files import write_atomically
+from gdakit.nbgrader_course.converter import CourseConverter
+from gdakit.nbgrader_course.standing import stored_record, unmarked_cells, why_outdated
+from gdakit.outputs.feedback import render_feedback
+from gdakit.terminal import printable
+
+
+class GenerateFeedback(CourseConverter, converters.GenerateFeedback):
+    def convert_notebooks(self) -> None:
+        self._outdated: list[str] = []
+        with self.stopping_on_user_errors():
+            super().convert_notebooks()
+            if self._outdated:
+                listing = "\n  ".join(self._outdated)
+                raise UserError(f"No feedback until `nbgrader autograde` is run:\n  {listing}")
+
+    def init_destination(self, assignment_id: str, student_id: str) -> bool:
+        """An old page is always replaced, since any mark or comment may have changed."""
+        assignment = self.folders.assignment(assignment_id)
+        if assignment is None:
+            return super().init_destination(assignment_id, student_id)
+        if student_id in self.coursedir.student_id_exclude.split(","):
+            return False
+        if (old := self.folders.feedback(student_id, assignment_id)).exists():
+            rmtree(str(old))
+        if why := why_outdated(self.folders, student_id, assignment):
+            self._outdated.append(f"{student_id} ({assignment_id}): {why}")
+        return not why
+
+    def convert_single_notebook(self, notebook_filename: str) -> None:
+        student, assignment = self.owner_of(notebook_filename)
+        record = assignment and stored_record(self.folders, student, assignment.name)
+        if assignment is None or record is None:
+            return super().convert_single_notebook(notebook_filename)
+        name = assignment.name
+        page = self.folders.feedback(student, name) / f"{name}.html"
+        with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as gradebook:
+            unmarked = unmarked_cells(gradebook.find_submission(name, student))
+        if record.score is None and unmarked:
+            write_atomically(page, render_feedback(record))
+        else:
+            if unmarked:
+                self.log.warning(
+                    "%s: %s not marked yet, and shown as 0", printable(student), ", ".join(unmarked)
+                )
+            super().convert_single_notebook(notebook_filename)
+        self._copy_for_fetching(page, self.folders.submitted(student, name))
+        return None
+
+    def _copy_for_fetching(self, page: Path, submitted: Path) -> None:
+        """`fetch_feedback` looks for a page named after a notebook that was handed in."""
+        if not (submitted / f"{page.stem}.ipynb").exists():
+            for notebook in sorted(submitted.glob("*.ipynb"))[:1]:
+                write_atomically(page.with_name(f"{notebook.stem}.html"), page.read_bytes())

@@ -1,0 +1,65 @@
+"""`nbgrader generate_assignment`: the release gets gdalab and freshly made checks."""
+
+from pathlib import Path
+
+from nbgrader import converters
+from traitlets import Bool
+from traitlets.config import Config
+
+from gdakit.assignment import Assignment
+from gdakit.building.release import release_files
+from gdakit.files import digest_of, write_atomically
+from gdakit.nbgrader_course.converter import CourseConverter
+
+
+class GenerateAssignment(CourseConverter, converters.GenerateAssignment):
+    basic_checks = Bool(False, help="Release only the ordinary cases.").tag(config=True)
+
+    def convert_notebooks(self) -> None:
+        # Made first, so that a fault in a suite leaves the last release and the gradebook alone.
+        with self.stopping_on_user_errors():
+            self._files = {
+                assignment.name: release_files(assignment, basic=self.basic_checks)
+                for assignment in self.our_assignments()
+            }
+        super().convert_notebooks()
+
+    def init_destination(self, assignment_id: str, student_id: str) -> bool:
+        assignment = self.folders.assignment(assignment_id)
+        was_generated = self.folders.release(assignment_id).exists()
+        if assignment and was_generated and not is_current(assignment, self.config):
+            self.log.warning(
+                "%s has changed since it was generated. If students have it already, run"
+                " `nbgrader release_assignment %s --force` and tell them to fetch it again.",
+                assignment_id,
+                assignment_id,
+            )
+            if not self.force:
+                return True
+        return super().init_destination(assignment_id, student_id)
+
+    def convert_single_notebook(self, notebook_filename: str) -> None:
+        super().convert_single_notebook(notebook_filename)
+        _, assignment = self.owner_of(notebook_filename)
+        if assignment is None:
+            return
+        for name, content in self._files[assignment.name].items():
+            if name != assignment.master_path.name:
+                write_atomically(self.folders.release(assignment.name) / name, content)
+        write_atomically(_stamp_path(assignment), _stamp(assignment, self.config))
+
+
+def is_current(assignment: Assignment, config: Config) -> bool:
+    """Whether release/ was last generated from this master and suite, with these options."""
+    path = _stamp_path(assignment)
+    return path.is_file() and path.read_text() == _stamp(assignment, config)
+
+
+def _stamp_path(assignment: Assignment) -> Path:
+    return assignment.course.seed_file.with_name("generated") / assignment.name
+
+
+def _stamp(assignment: Assignment, config: Config) -> str:
+    cells = [(cell.source, cell.metadata.get("nbgrader")) for cell in assignment.master.cells]
+    basic = config.get("GenerateAssignment", {}).get("basic_checks", False)
+    return digest_of(assignment.fingerprint, cells, basic)

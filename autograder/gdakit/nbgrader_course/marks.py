@@ -1,0 +1,43 @@
+"""Putting a result into nbgrader's gradebook."""
+
+from typing import Any
+
+from nbgrader.api import Notebook, SubmittedNotebook
+from nbgrader.utils import is_grade, is_task
+
+from gdakit.errors import UserError
+from gdakit.nbgrader_course.hand_in import HandIn, check_cells, label_of
+from gdakit.outputs.records import Record
+
+
+def check_cells_are_recorded(handout: Any, recorded: Notebook) -> None:
+    """The gradebook has its own copy of the points, against which scores are shown and scaled."""
+    marked = (cell for cell in handout.cells if is_grade(cell) or is_task(cell))
+    points = {label_of(cell): float(cell.metadata.nbgrader.points) for cell in marked}
+    old = {cell.name: cell.max_score for cell in [*recorded.grade_cells, *recorded.task_cells]}
+    if changed := sorted({name for name, _ in points.items() ^ old.items()}):
+        raise UserError(
+            f"The master and the gradebook disagree on the points of {', '.join(changed)}."
+            f" Run `nbgrader generate_assignment {recorded.name}` first."
+        )
+
+
+def save_marks(
+    entry: SubmittedNotebook, handout: Any, record: Record, hand_in: HandIn, is_repeat: bool
+) -> None:
+    """Manual marks, extra credit and the marker's comments are left as they are.
+
+    Unless this merely repeats the last grading, they are flagged for another look.
+    """
+    scores: dict[str, float] = dict.fromkeys(hand_in.blank, 0.0)
+    if record.score is not None:
+        results = {result.name: result.score for result in record.exercises}
+        scores |= {cell: results.get(name, 0.0) for cell, name in check_cells(handout).items()}
+    for grade in entry.grades:
+        # nbgrader ignores extra credit on a cell that has no score at all.
+        score = scores.get(grade.name) if grade.max_score else 0.0
+        if not is_repeat or score != grade.auto_score:
+            grade.needs_manual_grade = grade.name not in scores or grade.manual_score is not None
+        grade.auto_score = score
+    for comment in entry.comments:
+        comment.auto_comment = "No response." if comment.name in hand_in.blank else None
