@@ -6,10 +6,11 @@ import typer
 
 from gdakit.cli.build import build
 from gdakit.cli.export import export
+from gdakit.cli.grade import grade
 from gdakit.cli.init import init
 from gdakit.cli.new import new
 from gdakit.cli.release import release
-from gdakit.cli.grade import grade
+from gdakit.cli.serve import serve
 from gdakit.errors import UserError
 from gdakit.terminal import printable
 
@@ -26,6 +27,7 @@ app.command()(new)
 app.command()(build)
 app.command()(export)
 app.command()(release)
+app.add_typer(serve, name="serve")
 
 
 def main() -> None:

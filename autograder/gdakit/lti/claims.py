@@ -1,0 +1,70 @@
+"""What a launch says, with its types checked."""
+
+import re
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+_LTI = "https://purl.imsglobal.org/spec/lti"
+SCORE_SCOPE = f"{_LTI}-ags/scope/score"
+
+Role = Literal["instructor", "student", "guest"]
+
+# Only a role in the course counts: someone who teaches elsewhere may be a student here.
+_COURSE_ROLE = re.compile(
+    r"(?:http://purl\.imsglobal\.org/vocab/lis/v2/membership[#/])?(\w+)(#\w+)?"
+)
+
+
+class Place(Struct):
+    id: str
+    title: str | None = None
+
+
+class GradeService(Struct):
+    scope: list[str] = []
+    lineitem: str | None = None
+
+
+class DeepLinking(Struct):
+    deep_link_return_url: str
+    data: Any = None
+
+
+class Claims(Struct, kw_only=True):
+    sub: str
+    nonce: str
+    exp: float
+    iat: float
+    name: str | None = None
+    email: str | None = None
+    message_type: Literal["LtiResourceLinkRequest", "LtiDeepLinkingRequest"] = field(
+        name=f"{_LTI}/claim/message_type"
+    )
+    deployment: str = field(name=f"{_LTI}/claim/deployment_id")
+    roles: list[str] = field(name=f"{_LTI}/claim/roles")
+    context: Place | None = field(name=f"{_LTI}/claim/context", default=None)
+    resource_link: Place | None = field(name=f"{_LTI}/claim/resource_link", default=None)
+    # PHP writes an empty object as a list.
+    custom: dict[str, Any] | tuple[()] | None = field(name=f"{_LTI}/claim/custom", default=None)
+    grades: GradeService | None = field(name=f"{_LTI}-ags/claim/endpoint", default=None)
+    deep_linking: DeepLinking | None = field(
+        name=f"{_LTI}-dl/claim/deep_linking_settings", default=None
+    )
+
+    @property
+    def role(self) -> Role:
+        roles = {match[1] for match in map(_COURSE_ROLE.fullmatch, self.roles) if match}
+        if roles & {"Instructor", "Administrator"}:
+            return "instructor"
+        return "student" if "Learner" in roles else "guest"
+
+    @property
+    def line_item(self) -> str:
+        """The gradebook column that the tool may write to, if there is one."""
+        may_write = self.grades is not None and SCORE_SCOPE in self.grades.scope
+        return (self.grades and may_write and self.grades.lineitem) or ""
+
+    def parameter(self, name: str) -> str:
+        value = dict(self.custom or {}).get(name)
+        return "" if value is None else str(value).strip()

@@ -1,0 +1,78 @@
+"""Starting and stopping the tool: its workers, its queues and the web server."""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
+
+import waitress
+
+from gdakit.assignment import Assignment
+from gdakit.building.release import release_files, zipped
+from gdakit.errors import UserError
+from gdakit.lti import grading, passback
+from gdakit.lti.app import FORM_BYTES, create_app
+from gdakit.lti.folder import DataFolder
+from gdakit.lti.queues import consuming
+from gdakit.lti.tool import Offer, Tool
+from gdakit.lti.workers import Worker
+
+
+def serve(
+    folder: DataFolder,
+    assignments: Sequence[Assignment],
+    listen: str,
+    jobs: int,
+    max_upload_bytes: int,
+    on_ready: Callable[[], None],
+) -> None:
+    """Run until a signal. No port is opened before the graders are known to be confined."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    _stop_on_signals()
+    with ExitStack() as stack:
+        stack.enter_context(folder.claimed())
+        course, names = assignments[0].course, [assignment.name for assignment in assignments]
+        workers = [stack.enter_context(closing(Worker(course, names, folder))) for _ in range(jobs)]
+        offers = {
+            a.name: Offer(a, zipped(release_files(a), a.name), a.fingerprint) for a in assignments
+        }
+        for worker in workers:
+            worker.make_ready()
+        scores = passback.Passback(folder)
+        uploads = grading.Grading(folder, assignments, workers, scores)
+        run = _web_server(Tool(folder, offers, uploads, scores, max_upload_bytes), listen)
+        stack.enter_context(consuming(scores.queue, passback.WORKERS))
+        stack.enter_context(consuming(uploads.queue, jobs))
+        on_ready()
+        run()
+
+
+def _web_server(tool: Tool, listen: str) -> Callable[[], None]:
+    """The public address comes from the set-up, so no proxy header has to be believed."""
+    public = urlsplit(tool.folder.url)
+    try:
+        server = waitress.create_server(
+            create_app(tool),
+            listen=listen,
+            url_scheme=public.scheme,
+            url_prefix=public.path,
+            threads=2 * grading.WATCHERS,
+            connection_limit=300,
+            asyncore_use_poll=True,
+            channel_timeout=30,
+            max_request_body_size=tool.max_upload_bytes + FORM_BYTES,
+            ident="gdakit",
+        )
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot listen on {listen}: {error}") from error
+    return server.run
+
+
+def _stop_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup a hang-up is meant to be ignored.
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: sys.exit())

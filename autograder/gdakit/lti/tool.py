@@ -1,0 +1,37 @@
+"""All that the pages need from the running server."""
+
+from dataclasses import dataclass
+
+from gdakit.assignment import Assignment
+from gdakit.errors import UserError
+from gdakit.lti.folder import DataFolder
+from gdakit.lti.grading import Grading
+from gdakit.lti.passback import Passback
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An assignment with its release as a zip, and its suite's fingerprint at start-up."""
+
+    assignment: Assignment
+    release: bytes
+    suite: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    folder: DataFolder
+    offers: dict[str, Offer]
+    grading: Grading
+    passback: Passback
+    max_upload_bytes: int
+
+    def offer(self, name: str) -> Offer:
+        for known, offer in self.offers.items():
+            if known.lower() == name.lower():
+                return offer
+        problem = f"This tool does not offer {name!r}." if name else "No assignment was chosen."
+        raise UserError(
+            f"{problem} The instructor can choose one with the LMS's content picker, or give the"
+            f" link the custom parameter assignment=NAME (one of {', '.join(self.offers)})."
+        )

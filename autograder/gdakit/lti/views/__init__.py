@@ -1,0 +1,1 @@
+"""The tool's pages, by who uses them."""
