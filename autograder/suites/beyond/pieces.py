@@ -1,6 +1,17 @@
 """Steps that the mistakes of several exercises have in common."""
 
+from functools import partial
+
 import numpy as np
+
+RIDGES = (1e-3, 1e-4, 1e-5, 1e-8, 1e-9, 1e-10, 1e-12)
+FLOORS = (1e-8, 1e-9, 1e-10, 1e-12, 1e-15, np.finfo(float).eps)
+
+
+def also_with(known, epsilons):
+    """Give the mistake `known` a variant for each other `epsilon` that people pick."""
+    for epsilon in epsilons:
+        known.variant(partial(known, epsilon=epsilon))
 
 
 def by_class(X, y):
@@ -35,3 +46,8 @@ def mahalanobis(X, means, covs):
 def pooled(priors, covs):
     """`covs` with every class given the shared covariance."""
     return np.broadcast_to(np.tensordot(priors, covs, axes=1), covs.shape)
+
+
+def diagonal_in_every_row(matrices):
+    """What a sum of outer products becomes when each is written `v * v.T`."""
+    return np.diagonal(matrices, axis1=-2, axis2=-1)[..., None, :] * np.ones_like(matrices)

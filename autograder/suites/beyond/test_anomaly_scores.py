@@ -36,6 +36,8 @@ def test_shapes(student, rng):
     """The result is a float array of shape (n,). A score below 0 is a density above 1: keep it."""
     X_normal, y_normal = tiny()
     student.anomaly_scores.agrees(X_normal / 10, y_normal, np.array([[0.1]]), tolerance=LOGS)
+    X_normal, y_normal, X = problem(rng, (9, 8), d=2, n=3)
+    student.anomaly_scores.agrees(X_normal / 50, y_normal, X / 50, tolerance=LOGS)
     X_normal, y_normal, X = problem(rng, (11,), d=2, n=2)
     student.anomaly_scores.agrees(
         data.whole_numbers(3 * X_normal), y_normal, data.whole_numbers(3 * X), tolerance=LOGS

@@ -19,6 +19,8 @@ def test_singular(student, rng):
     """A class with few rows has a singular covariance, and one with a single row has all zeros."""
     student.class_covariances.agrees(np.array([[0.0, 1], [5, 5], [2, 5]]), np.array([1, 0, 1]))
     student.class_covariances.agrees(*synthetic.classes(rng, (3, 1, 2), d=6))
+    X, y = synthetic.classes(rng, (2, 3), d=4)
+    student.class_covariances.agrees(X / 1000, y)  # in small units, even a tiny ridge shows
 
 
 @edge("integer X, one feature or one class")

@@ -33,6 +33,7 @@ def test_shapes(student, rng):
     """The axes are the columns of a (d, n_axes) array, also when n_axes is 1 or d."""
     axes = student.discriminant_axes
     axes.agrees(np.array([[3.0]]), np.array([[4.0]]), 1, tolerance=SOLVED)
+    axes.agrees(np.array([[1.0, 3], [3, 9]]), np.array([[1.0, 1], [1, 2]]), 1, tolerance=SOLVED)
     axes.agrees(*problem(rng, d=3, rank=2), 1, tolerance=SOLVED)
     axes.agrees(*problem(rng, d=4, rank=4), 4, tolerance=SOLVED)
 
@@ -42,18 +43,18 @@ def test_first_entry_zero(student, rng):
     """When an axis starts with 0, its next entry decides the sign, as in `normalize_direction`."""
     axes = student.discriminant_axes
     axes.agrees(np.diag([4.0, 3]), np.diag([4.0, 1]), 2, tolerance=SOLVED)
-    # A solver's own signs can be right by luck. Mirroring the second feature turns that luck
-    # round, and there are many axes.
+    # A solver's own signs can be right by luck, so the same problem also comes mirrored.
+    for link in (-1, 1):
+        between = np.array([[0.0, 0, 0], [0, 2, link], [0, link, 2]])
+        axes.agrees(between, np.eye(3), 2, tolerance=SOLVED)
     between, within = (np.pad(matrix, (1, 0)) for matrix in problem(rng, d=5, rank=5))
     within[0, 0] = 2
-    for sign in (1, -1):
-        mirror = np.diag([1.0, sign, 1, 1, 1, 1])
-        axes.agrees(mirror @ between @ mirror, mirror @ within @ mirror, 5, tolerance=SOLVED)
+    axes.agrees(between, within, 5, tolerance=SOLVED)
 
 
 @edge("a long, thin Σ")
 def test_anisotropic(student, rng):
     """Σ⁻¹B is far from symmetric here, and a constant added to Σ's diagonal turns the axes."""
     axes = student.discriminant_axes
-    axes.agrees(np.array([[1.0, 1], [1, 1]]), np.diag([0.01, 1]), 1, tolerance=SOLVED)
+    axes.agrees(np.array([[1.0, 2], [2, 4]]), np.array([[1, 0.99], [0.99, 1]]), 1, tolerance=SOLVED)
     axes.agrees(*problem(rng, d=3, rank=2, condition=1e4), 2, tolerance=SOLVED)

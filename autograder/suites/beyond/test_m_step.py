@@ -24,6 +24,7 @@ def test_ordinary(student, rng):
     student.m_step.agrees(*tiny())
     student.m_step.agrees(*problem(rng, (4, 9, 6), d=2))
     student.m_step.agrees(*problem(rng, (10, 5), d=4))
+    student.m_step.agrees(*problem(rng, (3, 7, 5), d=3))
 
 
 @edge("hard labels, light classes and awkward shapes", weight=2)
@@ -34,7 +35,7 @@ def test_shapes(student, rng):
     X, R = problem(rng, (5,), d=2)
     student.m_step.agrees(data.whole_numbers(X), R)
     light = rng.uniform(0.001, 0.01, (5, 1))
-    student.m_step.agrees(X, np.hstack([light, 1 - light]))
+    student.m_step.agrees(X / 1000, np.hstack([light, 1 - light]))  # a tiny ridge shows here
 
 
 @extreme("features near 1e8")

@@ -19,7 +19,8 @@ def test_ordinary(student, rng):
     covs = np.array([[[1.0, 0], [0, 4]], [[4, 2], [2, 2]], [[1, 1], [1, 5]]])
     u, noise = np.array([0.9, 0.3, 0.1]), np.array([[1.0, 1], [1, -1], [2, 1]])
     student.sample_model.agrees(u, noise, np.array([0.2, 0.5, 0.3]), means, covs)
-    student.sample_model.agrees(*draws(rng, rng.permutation(np.arange(14) % 3), K=3, d=2))
+    *arguments, covs = draws(rng, rng.permutation(np.arange(14) % 3), K=3, d=2)
+    student.sample_model.agrees(*arguments, np.abs(covs))  # positive correlations only
     student.sample_model.agrees(*draws(rng, rng.permutation(np.arange(17) % 4), K=4, d=3))
 
 

@@ -20,6 +20,8 @@ def test_singular(student, rng):
     """A one-row class adds no spread but still counts as a row. Return a singular Σ as it is."""
     student.shared_covariance.agrees(np.array([[0.0, 1], [5, 5], [6, 4]]), np.array([1, 0, 1]))
     student.shared_covariance.agrees(*synthetic.classes(rng, (2, 1, 3), d=7))
+    X, y = synthetic.classes(rng, (2, 3), d=4)
+    student.shared_covariance.agrees(X / 1000, y)  # in small units, even a tiny ridge shows
 
 
 @edge("integer X, one feature or one class")

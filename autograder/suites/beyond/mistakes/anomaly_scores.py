@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import mahalanobis, pooled, uniform
+from ..pieces import FLOORS, also_with, mahalanobis, pooled, uniform
 
 
 def fit(reference, X, y):
@@ -26,6 +26,13 @@ def sign_flipped(reference, X_normal, y_normal, X):
 
 
 @mistake
+def sign_inside_the_sum(reference, X_normal, y_normal, X):
+    """The log joint is negated before the log-sum-exp, so the class that fits worst sets the score.
+    Sum first, and negate the result."""
+    return reference.log_sum_exp(-joint(reference, X_normal, y_normal, X))
+
+
+@mistake
 def density_not_logged(reference, X_normal, y_normal, X):
     """You return the density p(x), or minus it, with no logarithm. The score is −log p(x), which
     still tells far rows apart after p(x) has underflowed."""
@@ -35,6 +42,13 @@ def density_not_logged(reference, X_normal, y_normal, X):
 @density_not_logged.variant
 def _(reference, X_normal, y_normal, X):
     return -np.exp(-reference.anomaly_scores(X_normal, y_normal, X))
+
+
+@mistake
+def one_score_per_class(reference, X_normal, y_normal, X):
+    """You return a score for every class. Add the classes' joint densities, so that each row gets
+    one number."""
+    return -joint(reference, X_normal, y_normal, X)
 
 
 @mistake
@@ -153,3 +167,13 @@ def density_underflows(reference, X_normal, y_normal, X):
     """Far rows score infinity. That happens when p(x) is formed before its log is taken: by then it
     has underflowed to 0. Sum over the classes with log-sum-exp."""
     return -np.log(np.exp(joint(reference, X_normal, y_normal, X)).sum(axis=1))
+
+
+@mistake
+def density_floored(reference, X_normal, y_normal, X, epsilon=1e-300):
+    """Far rows get the wrong score. That happens when a small constant keeps p(x) from 0 before its
+    log is taken, which caps the score. With log-sum-exp, none is needed."""
+    return -np.log(np.exp(-reference.anomaly_scores(X_normal, y_normal, X)) + epsilon)
+
+
+also_with(density_floored, FLOORS)

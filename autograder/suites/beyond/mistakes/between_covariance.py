@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import scatter, uniform
+from ..pieces import diagonal_in_every_row, scatter, uniform
 
 
 def weighted(weights, offsets):
@@ -101,6 +101,13 @@ def inner_product(reference, priors, means):
 @inner_product.variant
 def _(reference, priors, means):
     return np.trace(reference.between_covariance(priors, means))
+
+
+@mistake
+def entrywise_product(reference, priors, means):
+    """Every row of your B holds its diagonal, because each offset was multiplied by itself entry by
+    entry. `.T` does nothing to a 1-D array; you need the outer product."""
+    return diagonal_in_every_row(reference.between_covariance(priors, means))
 
 
 @mistake

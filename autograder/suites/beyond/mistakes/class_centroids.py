@@ -90,3 +90,17 @@ def repeated_index_lost(reference, X, y):
     """Only the last row of each class reaches its sum. In `total[y] += X`, NumPy does not
     accumulate over repeated indices: the last one wins."""
     return np.array([rows[-1] / len(rows) for rows in by_class(X, y)])
+
+
+@mistake
+def divided_by_entries(reference, X, y):
+    """Your means are d times too small. An array's `size` counts all its entries; divide by its
+    number of rows."""
+    return reference.class_centroids(X, y) / X.shape[1]
+
+
+@mistake
+def three_classes_only(reference, X, y):
+    """You always return three means. The penguins have three species, but K may be anything: work
+    it out from the labels."""
+    return np.array([X[y == k].sum(axis=0) / np.sum(y == k) for k in range(3)])

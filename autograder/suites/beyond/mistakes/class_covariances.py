@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import by_class, pooled, scatter
+from ..pieces import RIDGES, also_with, by_class, diagonal_in_every_row, pooled, scatter
 
 
 def scatters(X, y):
@@ -34,6 +34,12 @@ def divided_by_all_rows(reference, X, y):
     """Each class's scatter is divided by m, the number of all rows. That suits the shared Σ, but a
     class's own covariance divides by its own size, m_k."""
     return scatters(X, y) / len(y)
+
+
+@mistake
+def divided_by_features(reference, X, y):
+    """Each class's scatter is divided by d, the number of columns. Divide by its number of rows."""
+    return scatters(X, y) / X.shape[1]
 
 
 @mistake
@@ -91,6 +97,28 @@ def inner_product(reference, X, y):
 
 
 @mistake
+def entrywise_product(reference, X, y):
+    """Every row of each Σ_k holds the variances, because each deviation was multiplied by itself
+    entry by entry. `.T` does nothing to a 1-D array; you need the outer product."""
+    return diagonal_in_every_row(reference.class_covariances(X, y))
+
+
+@mistake
+def centred_on_one_number(reference, X, y):
+    """Each class is centred on one number, the mean over its rows and its features together. Each
+    feature has a mean of its own."""
+    return np.array([scatter(rows, rows.mean()) for rows in by_class(X, y)]) / sizes(y)
+
+
+@mistake(credit=0.5)
+def axes_lost_for_one_feature(reference, X, y):
+    """With one feature each Σ_k comes back as a bare number, as `np.cov` returns it. It should stay
+    a 1 × 1 matrix."""
+    covs = reference.class_covariances(X, y)
+    return covs.ravel() if X.shape[1] == 1 else covs
+
+
+@mistake
 def running_total(reference, X, y):
     """Each class's sum includes the classes before it. Start the sum from zero for every class."""
     return np.cumsum(scatters(X, y), axis=0) / sizes(y)
@@ -104,10 +132,13 @@ def integer_buffer(reference, X, y):
 
 
 @mistake(credit=0.6)
-def hidden_ridge(reference, X, y):
+def hidden_ridge(reference, X, y, epsilon=1e-6):
     """A small constant is added to each diagonal. That is a way to repair a singular Σ, but this
     exercise asks for the plain estimate."""
-    return reference.class_covariances(X, y) + 1e-6 * np.eye(X.shape[1])
+    return reference.class_covariances(X, y) + epsilon * np.eye(X.shape[1])
+
+
+also_with(hidden_ridge, RIDGES)
 
 
 @mistake

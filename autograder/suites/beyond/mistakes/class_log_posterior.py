@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import pooled, softmax, uniform
+from ..pieces import FLOORS, also_with, pooled, softmax, uniform
 
 
 @mistake
@@ -62,6 +62,13 @@ def only_maximum_subtracted(reference, X, priors, means, covs):
     only the first half of log-sum-exp."""
     joint = reference.log_joint(X, priors, means, covs)
     return joint - joint.max(axis=1, keepdims=True)
+
+
+@mistake
+def ratio_inverted(reference, X, priors, means, covs):
+    """Your result has the opposite sign: the subtraction is the wrong way round. The log of a
+    probability is never positive."""
+    return -reference.class_log_posterior(X, priors, means, covs)
 
 
 @mistake
@@ -128,3 +135,13 @@ def one_shift_for_all_rows(reference, X, priors, means, covs):
     joint = reference.log_joint(X, priors, means, covs)
     shifted = joint - joint.max()
     return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+
+@mistake
+def probability_floored(reference, X, priors, means, covs, epsilon=1e-300):
+    """Very unlikely classes get the wrong log posterior. That happens when a small constant keeps
+    the probability from 0 before its log is taken. Subtract in log space, and none is needed."""
+    return np.log(softmax(reference.log_joint(X, priors, means, covs)) + epsilon)
+
+
+also_with(probability_floored, FLOORS)

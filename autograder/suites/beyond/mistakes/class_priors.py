@@ -76,8 +76,13 @@ def three_classes_only(reference, y):
 
 @mistake
 def labels_from_one(reference, y):
-    """Entry k holds the share of label k + 1, so class 0 is never counted. Labels start at 0."""
+    """Your list starts at label 1, so class 0 is never counted. Labels start at 0."""
     return np.append(reference.class_priors(y)[1:], 0)
+
+
+@labels_from_one.variant
+def _(reference, y):
+    return reference.class_priors(y)[1:]
 
 
 @mistake(credit=0.5)
@@ -92,3 +97,35 @@ def log_priors(reference, y):
     """These are the logarithms of the priors. Return the shares themselves; later functions take
     the log."""
     return np.log(reference.class_priors(y))
+
+
+@mistake
+def mask_length_as_count(reference, y):
+    """Every prior is 1. The length of a mask such as `y == k` is m whatever it holds; count its
+    true entries instead."""
+    return np.ones(y.max() + 1)
+
+
+@mistake
+def labels_summed(reference, y):
+    """You add up the labels instead of counting them, so entry k is k times too large. That works
+    only for class 1."""
+    return reference.class_priors(y) * np.arange(y.max() + 1)
+
+
+@mistake
+def divided_by_label_sum(reference, y):
+    """Each count is divided by the sum of the labels. Divide by the number of rows."""
+    return np.bincount(y) / y.sum()
+
+
+@mistake
+def shares_rounded_down(reference, y):
+    """Your shares are rounded down to whole numbers, as they are by `//` or by storing them in an
+    integer array."""
+    return np.bincount(y) // len(y)
+
+
+@shares_rounded_down.variant
+def _(reference, y):
+    return np.floor(reference.class_priors(y))

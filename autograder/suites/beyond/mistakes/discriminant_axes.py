@@ -15,6 +15,11 @@ def by_square_root(between, within):
     return whiten @ np.linalg.eigh(whiten @ between @ whiten)[1][:, ::-1]
 
 
+def by_rescaling(between, within, basis, variances):
+    whiten = basis / np.sqrt(variances)
+    return whiten @ np.linalg.eigh(whiten.T @ between @ whiten)[1][:, ::-1]
+
+
 def by_eig(between, within):
     values, vectors = np.linalg.eig(np.linalg.solve(within, between))
     return vectors[:, np.argsort(-values.real)].real
@@ -65,6 +70,31 @@ def _(reference, between, within, n_axes):
     return scaled(by_eig(between, within)[:, :n_axes], within)
 
 
+@sign_not_fixed.variant
+def _(reference, between, within, n_axes):
+    variances, basis = np.linalg.eigh(within)
+    return by_rescaling(between, within, basis, variances)[:, :n_axes]
+
+
+@sign_not_fixed.variant
+def _(reference, between, within, n_axes):
+    basis, variances, _ = np.linalg.svd(within)
+    return by_rescaling(between, within, basis, variances)[:, :n_axes]
+
+
+@mistake(credit=0.4)
+def raw_eigenvectors(reference, between, within, n_axes):
+    """The directions are right, but they have length 1 and the eigensolver's own signs. Fix each
+    sign as `normalize_direction` does, then scale the axis so that wᵀΣw = 1."""
+    return by_eig(between, within)[:, :n_axes]
+
+
+@raw_eigenvectors.variant
+def _(reference, between, within, n_axes):
+    axes = by_cholesky(between, within)[:, :n_axes]
+    return axes / np.linalg.norm(axes, axis=0)
+
+
 @mistake(credit=0.5)
 def sign_fixed_too_early(reference, between, within, n_axes):
     """The axes are right apart from their signs. The sign rule was applied in the whitened
@@ -102,6 +132,18 @@ def sign_from_first_entry(reference, between, within, n_axes):
 def _(reference, between, within, n_axes):
     axes = scaled(by_eig(between, within)[:, :n_axes], within)
     return np.where(axes[0] < 0, -axes, axes)
+
+
+@sign_from_first_entry.variant
+def _(reference, between, within, n_axes):
+    axes = by_cholesky(between, within)[:, :n_axes]
+    return np.where(axes[0] > 0, axes, -axes)
+
+
+@sign_from_first_entry.variant
+def _(reference, between, within, n_axes):
+    axes = scaled(by_eig(between, within)[:, :n_axes], within)
+    return np.where(axes[0] > 0, axes, -axes)
 
 
 @mistake
@@ -142,6 +184,31 @@ def eigh_on_asymmetric(reference, between, within, n_axes):
     reads only one triangle of it. Whiten first, so that the problem is symmetric."""
     vectors = np.linalg.eigh(np.linalg.solve(within, between))[1][:, ::-1]
     return finished(reference, vectors, within, n_axes)
+
+
+@eigh_on_asymmetric.variant
+def _(reference, between, within, n_axes):
+    return np.linalg.eigh(np.linalg.solve(within, between))[1][:, ::-1][:, :n_axes]
+
+
+@eigh_on_asymmetric.variant
+def _(reference, between, within, n_axes):
+    return unit(reference, eigh_on_asymmetric(reference, between, within, n_axes))
+
+
+@mistake
+def rows_as_eigenvectors(reference, between, within, n_axes):
+    """You take rows of the matrix that the eigensolver returns. The eigenvectors are its
+    columns."""
+    whiten = np.linalg.inv(np.linalg.cholesky(within))
+    rows = np.linalg.eigh(whiten @ between @ whiten.T)[1][::-1]
+    return finished(reference, whiten.T @ rows.T, within, n_axes)
+
+
+@rows_as_eigenvectors.variant
+def _(reference, between, within, n_axes):
+    values, vectors = np.linalg.eig(np.linalg.inv(within) @ between)
+    return finished(reference, vectors[np.argsort(-values.real)].real.T, within, n_axes)
 
 
 @mistake

@@ -86,10 +86,33 @@ def hard_assignment(reference, X, y, priors, means, covs):
 
 
 @mistake
+def integer_buffer(reference, X, y, priors, means, covs):
+    """The unlabelled rows are rounded down to 0, as they are when probabilities are stored in an
+    integer array. R must hold floats."""
+    return reference.e_step(X, y, priors, means, covs).astype(int)
+
+
+@mistake
 def logs_not_exponentiated(reference, X, y, priors, means, covs):
     """The unlabelled rows hold log posteriors. Responsibilities are the probabilities
     themselves."""
     return with_labels(y, reference.class_log_posterior(X, priors, means, covs))
+
+
+@mistake
+def labels_exponentiated(reference, X, y, priors, means, covs):
+    """Labelled rows hold 1 and e instead of 0 and 1, because they were filled in before the table
+    was exponentiated. Fill them in afterwards."""
+    return np.exp(logs_not_exponentiated(reference, X, y, priors, means, covs))
+
+
+@mistake
+def classes_counted_from_labels(reference, X, y, priors, means, covs):
+    """Your function fails when the last class has no labelled row, as it does if K is worked out
+    from y. Take K from the model."""
+    R = np.zeros((len(y), y.max() + 1))
+    R += reference.e_step(X, y, priors, means, covs)
+    return R
 
 
 @mistake

@@ -75,6 +75,21 @@ def every_label_for_every_row(reference, X, y, priors, means, covs):
 
 
 @mistake
+def labelled_rows_in_full(reference, X, y, priors, means, covs):
+    """A labelled row adds the log joints of all the classes. Only the entry for its own label
+    belongs in the sum."""
+    joint = reference.log_joint(X, priors, means, covs)
+    return joint[y >= 0].sum() + marginals(joint[y < 0]).sum()
+
+
+@mistake
+def density_not_logged(reference, X, y, priors, means, covs):
+    """An unlabelled row adds p(x) itself. Like the labelled rows, it should add a logarithm."""
+    labelled, unlabelled = terms(reference, X, y, priors, means, covs)
+    return labelled + np.exp(unlabelled).sum()
+
+
+@mistake
 def best_class_only(reference, X, y, priors, means, covs):
     """An unlabelled row counts only under its likeliest class. Its p(x) is the sum over all the
     classes."""
@@ -88,6 +103,14 @@ def logs_summed(reference, X, y, priors, means, covs):
     the log, so it needs log-sum-exp."""
     labelled, unlabelled = terms(reference, X, y, priors, means, covs)
     return labelled + unlabelled.sum()
+
+
+@mistake
+def one_sum_for_all_rows(reference, X, y, priors, means, covs):
+    """One log-sum-exp covers all the unlabelled rows, which adds their densities together. Rows are
+    independent: take it for each row, then add the logs."""
+    labelled, unlabelled = terms(reference, X, y, priors, means, covs)
+    return labelled + (np.logaddexp.reduce(unlabelled.ravel()) if len(unlabelled) else 0.0)
 
 
 @mistake

@@ -19,6 +19,11 @@ def roots(priors, means, variances):
     return means[0] + c / q, means[0] + (q / a if a else c / q)
 
 
+def near_root(origin, a, b, c):
+    """The stable root, measured from `origin`; NaN when there is none."""
+    return origin - 2 * c / (b + np.sign(b) * np.sqrt(b**2 - 4 * a * c))
+
+
 def with_odds(reference, factor, priors, means, variances):
     """The threshold when the odds of class 1 are `factor` times what they should be."""
     return reference.likelihood_ratio_threshold(priors * [1, factor], means, variances)
@@ -103,6 +108,18 @@ def step_reversed(reference, priors, means, variances):
 
 
 @mistake
+def step_off_by_two(reference, priors, means, variances):
+    """Your answer is twice or half as far from μ₀ as it should be. After multiplying out, −4ac on
+    top and 2a below leave −2c."""
+    return 2 * reference.likelihood_ratio_threshold(priors, means, variances) - means[0]
+
+
+@step_off_by_two.variant
+def _(reference, priors, means, variances):
+    return (reference.likelihood_ratio_threshold(priors, means, variances) + means[0]) / 2
+
+
+@mistake
 def far_root(reference, priors, means, variances):
     """This is the other crossing, out in the tail of the narrower class. Take the one nearer to the
     means."""
@@ -136,6 +153,28 @@ def _(reference, priors, means, variances):
     return min(roots(priors, means, variances))
 
 
+@mistake(credit=0.5)
+def roots_compared_before_shifting(reference, priors, means, variances):
+    """You choose the root whose t is nearer to the midpoint. The midpoint is a value of z, so add
+    μ₀ to the roots before you compare."""
+    return min(roots(priors, means, variances), key=lambda z: abs(z - means[0] - means.mean()))
+
+
+@mistake
+def brackets_missing(reference, priors, means, variances):
+    """You multiply by a variance where the formula divides by it. In Python `x / 2 * v` is
+    (x/2) · v, so the denominator needs brackets."""
+    (v0, v1), delta = variances, means[1] - means[0]
+    _, b, c = coefficients(priors, means, variances)
+    return near_root(means[0], v0 / 2 - v1 / 2, b, c + delta**2 / (2 * v1) - delta**2 / 2 * v1)
+
+
+@brackets_missing.variant
+def _(reference, priors, means, variances):
+    _, b, c = coefficients(priors, means, variances)
+    return near_root(means[0], variances[0] / 2 - variances[1] / 2, b, c)
+
+
 @mistake
 def between_means_only(reference, priors, means, variances):
     """You accept only a crossing that lies between the means. A rare class can push it beyond its
@@ -159,8 +198,7 @@ def midpoint_when_equal(reference, priors, means, variances):
 def no_error_raised(reference, priors, means, variances):
     """When the curves never cross, you still return something. A negative b² − 4ac means that there
     is no threshold, so raise `ValueError`; `np.sqrt` will not do it for you."""
-    a, b, c = coefficients(priors, means, variances)
-    return means[0] - 2 * c / (b + np.sign(b) * np.sqrt(b**2 - 4 * a * c))
+    return near_root(means[0], *coefficients(priors, means, variances))
 
 
 @no_error_raised.variant

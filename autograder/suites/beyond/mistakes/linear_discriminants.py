@@ -80,8 +80,8 @@ def correlations_ignored(reference, priors, means, cov):
 
 @mistake
 def wrong_quadratic_form(reference, priors, means, cov):
-    """W is right, but b uses the squared length of μ_k or of w_k. The form μᵀΣ⁻¹μ has Σ⁻¹ exactly
-    once: it is w_k dotted with μ_k."""
+    """W is right, but the quadratic form in b has the wrong matrix in the middle. μᵀΣ⁻¹μ has Σ⁻¹
+    exactly once: it is w_k dotted with μ_k."""
     W, _ = reference.linear_discriminants(priors, means, cov)
     return W, np.log(priors) - 0.5 * np.sum(means**2, axis=1)
 
@@ -90,6 +90,11 @@ def wrong_quadratic_form(reference, priors, means, cov):
 def _(reference, priors, means, cov):
     W, _ = reference.linear_discriminants(priors, means, cov)
     return W, np.log(priors) - 0.5 * np.sum(W**2, axis=1)
+
+
+@wrong_quadratic_form.variant
+def _(reference, priors, means, cov):
+    return reference.linear_discriminants(priors, means, cov)[0], scores(priors, means, cov)[1]
 
 
 @mistake
@@ -104,6 +109,34 @@ def all_pairs_of_means(reference, priors, means, cov):
 def _(reference, priors, means, cov):
     W, _ = reference.linear_discriminants(priors, means, cov)
     return W, np.log(priors) - 0.5 * (W @ means.T).sum(axis=1)
+
+
+@mistake
+def forms_summed_over_classes(reference, priors, means, cov):
+    """The quadratic term of b is summed across the classes. Sum over the features only, so that
+    each class keeps its own."""
+    W, forms = weights_and_forms(means, np.linalg.inv(cov))
+    return W, np.log(priors) - 0.5 * forms.sum()
+
+
+@forms_summed_over_classes.variant
+def _(reference, priors, means, cov):
+    W, _ = reference.linear_discriminants(priors, means, cov)
+    return W, np.log(priors) - 0.5 * np.sum(W * means, axis=0)
+
+
+@mistake
+def wrong_logarithm(reference, priors, means, cov):
+    """The prior enters through a logarithm to base 10 or 2. The rest of the score comes from an
+    exponential, so it needs the natural one."""
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W, b - np.log(priors) + np.log10(priors)
+
+
+@wrong_logarithm.variant
+def _(reference, priors, means, cov):
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W, b - np.log(priors) + np.log2(priors)
 
 
 @mistake(credit=0.5)

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import mahalanobis, pooled
+from ..pieces import also_with, mahalanobis, pooled
 
 LOG_2PI = np.log(2 * np.pi)
 
@@ -91,6 +91,24 @@ def constant_dropped(reference, X, priors, means, covs):
     return reference.log_joint(X, priors, means, covs) + 0.5 * X.shape[1] * LOG_2PI
 
 
+@mistake(credit=0.5)
+def constant_for_fixed_dimension(reference, X, priors, means, covs):
+    """The constant is that of a Gaussian in one or two dimensions. It is −(d/2) log 2π, with d the
+    number of features."""
+    return reference.log_joint(X, priors, means, covs) + 0.5 * (X.shape[1] - 1) * LOG_2PI
+
+
+@constant_for_fixed_dimension.variant
+def _(reference, X, priors, means, covs):
+    return reference.log_joint(X, priors, means, covs) + 0.5 * (X.shape[1] - 2) * LOG_2PI
+
+
+@mistake
+def quadratic_form_not_halved(reference, X, priors, means, covs):
+    """The squared Mahalanobis distance enters in full. The Gaussian's exponent is half of it."""
+    return reference.log_joint(X, priors, means, covs) - 0.5 * mahalanobis(X, means, covs)
+
+
 @mistake
 def covariance_not_inverted(reference, X, priors, means, covs):
     """The quadratic form uses Σ_k where it needs the inverse. A step along a wide direction should
@@ -132,6 +150,16 @@ def integer_buffer(reference, X, priors, means, covs):
     """With an integer X your scores lose their fractions. An array made with X's dtype holds only
     whole numbers, so store the scores in a float array."""
     return reference.log_joint(X, priors, means, covs).astype(X.dtype)
+
+
+@mistake(credit=0.6)
+def epsilon_in_prior(reference, X, priors, means, covs, epsilon=1e-12):
+    """A small constant is added to the priors before the log, which shifts a rare class's score.
+    The priors are positive, so none is needed."""
+    return reference.log_joint(X, priors + epsilon, means, covs)
+
+
+also_with(epsilon_in_prior, (1e-8, 1e-9, 1e-10))
 
 
 @mistake

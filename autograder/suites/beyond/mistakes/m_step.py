@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import pooled, scatter
+from ..pieces import RIDGES, also_with, diagonal_in_every_row, pooled, scatter
 
 
 def scatters(X, weights, centres):
@@ -15,10 +15,22 @@ def totals(R):
     return R.sum(axis=0)[:, None, None]
 
 
+def with_divisors(X, R, counts):
+    means = R.T @ X / counts[:, None]
+    return counts / len(X), means, scatters(X, R, means) / counts[:, None, None]
+
+
 def with_covs(reference, X, R, change):
     """The right priors and means, and `change(means, covs)` for the covariances."""
     priors, means, covs = reference.m_step(X, R)
     return priors, means, change(means, covs)
+
+
+@mistake(credit=0.7)
+def priors_last(reference, X, R):
+    """The three arrays are right, but the priors come last. The order is priors, means, covs."""
+    priors, means, covs = reference.m_step(X, R)
+    return means, covs, priors
 
 
 @mistake
@@ -45,6 +57,14 @@ def means_divided_by_all_rows(reference, X, R):
 def _(reference, X, R):
     means = R.T @ X / len(X)
     return R.mean(axis=0), means, scatters(X, R, means) / len(X)
+
+
+@mistake
+def weights_along_features(reference, X, R):
+    """Column j of the weighted sums is divided by N_j: a (K,) array broadcasts along the last axis.
+    Each class's row needs its own N_k."""
+    means = R.T @ X / R.sum(axis=0)
+    return R.mean(axis=0), means, scatters(X, R, means) / totals(R)
 
 
 @mistake
@@ -131,6 +151,13 @@ def inner_product(reference, X, R):
 
 
 @mistake
+def entrywise_product(reference, X, R):
+    """Every row of each Σ_k holds the variances, because each deviation was multiplied by itself
+    entry by entry. `.T` does nothing to a 1-D array; you need the outer product."""
+    return with_covs(reference, X, R, lambda _, covs: diagonal_in_every_row(covs))
+
+
+@mistake
 def variances_only(reference, X, R):
     """The diagonals of your covariances are right, but the entries off them are 0. Each class has a
     full covariance here."""
@@ -151,10 +178,23 @@ def hard_assignment(reference, X, R):
 
 
 @mistake(credit=0.7)
-def hidden_ridge(reference, X, R):
+def hidden_ridge(reference, X, R, epsilon=1e-6):
     """A small constant is added to each covariance's diagonal. Libraries do that to keep a
     component from collapsing, but this exercise asks for the exact maximum."""
-    return with_covs(reference, X, R, lambda _, covs: covs + 1e-6 * np.eye(X.shape[1]))
+    return with_covs(reference, X, R, lambda _, covs: covs + epsilon * np.eye(X.shape[1]))
+
+
+also_with(hidden_ridge, RIDGES)
+
+
+@mistake(credit=0.7)
+def epsilon_in_weights(reference, X, R, epsilon=1e-10):
+    """A small constant is added to each N_k, which shrinks a light class's mean and covariance.
+    Every N_k is positive here, so none is needed."""
+    return with_divisors(X, R, R.sum(axis=0) + epsilon)
+
+
+also_with(epsilon_in_weights, (1e-6, 1e-8, 1e-9))
 
 
 @mistake

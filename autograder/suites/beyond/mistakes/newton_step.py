@@ -120,6 +120,14 @@ def intercept_stepped_separately(reference, X, y, theta, theta0, penalty=0.0):
 
 
 @mistake
+def diagonal_curvature(reference, X, y, theta, theta0, penalty=0.0):
+    """Each entry of g is divided by one diagonal entry of H. The weights affect one another, so
+    solve with the whole matrix."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=np.diag(np.diag(step.H)))
+
+
+@mistake
 def intercept_not_updated(reference, X, y, theta, theta0, penalty=0.0):
     """θ₀ comes back unchanged. Treat it as the weight of a feature that is always 1, and step it
     together with θ."""
@@ -131,6 +139,15 @@ def intercept_not_updated(reference, X, y, theta, theta0, penalty=0.0):
 def intercept_not_in_log_odds(reference, X, y, theta, theta0, penalty=0.0):
     """Your probabilities are computed without θ₀. The log-odds are θᵀx + θ₀."""
     return Step.at(X, y, theta, theta0, penalty, lambda z: logistic(z - theta0)).take()
+
+
+@mistake
+def ones_at_the_other_end(reference, X, y, theta, theta0, penalty=0.0):
+    """Your column of ones is at one end of X and θ₀ is at the other end of β, so every weight meets
+    the wrong feature. Put both at the same end."""
+    rotated = np.column_stack([np.ones(len(X)), X])
+    step = Step.at(X, y, theta, theta0, penalty)
+    return Step(rotated, y, step.beta, logistic(rotated @ step.beta), step.penalties).take()
 
 
 @mistake
@@ -230,6 +247,20 @@ def penalty_not_in_curvature(reference, X, y, theta, theta0, penalty=0.0):
     if len(y) <= len(theta):
         raise np.linalg.LinAlgError("Singular matrix")
     return step.take(H=step.H - np.diag(step.penalties))
+
+
+@mistake
+def penalty_off_the_diagonal(reference, X, y, theta, theta0, penalty=0.0):
+    """The penalty is added to whole rows or columns of H, as happens when a number or a vector is
+    added to a matrix. It belongs on the diagonal alone."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.H - np.diag(step.penalties) + step.penalties)
+
+
+@penalty_off_the_diagonal.variant
+def _(reference, X, y, theta, theta0, penalty=0.0):
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(H=step.H - np.diag(step.penalties) + penalty)
 
 
 @mistake

@@ -116,11 +116,31 @@ def priors_not_accumulated(reference, u, noise, priors, means, covs):
     return shaped((u[:, None] < priors).argmax(axis=1), noise, means, np.linalg.cholesky(covs))
 
 
+@priors_not_accumulated.variant
+def _(reference, u, noise, priors, means, covs):
+    first_or_last = (u[:, None] < np.append(priors[:-1], 1)).argmax(axis=1)
+    return shaped(first_or_last, noise, means, np.linalg.cholesky(covs))
+
+
 @mistake
 def class_off_by_one(reference, u, noise, priors, means, covs):
     """Each row goes to the class before the right one. The first running total above u already
     belongs to the class that is picked."""
     return shaped(picked(u, priors) - 1, noise, means, np.linalg.cholesky(covs))
+
+
+@mistake
+def always_first_class(reference, u, noise, priors, means, covs):
+    """Every row lands in class 0. Check the direction of your comparison: you want the first
+    running total that is above u."""
+    return shaped(np.zeros(len(u), dtype=int), noise, means, np.linalg.cholesky(covs))
+
+
+@mistake
+def noise_indexed_by_class(reference, u, noise, priors, means, covs):
+    """All the rows of class k are made from `noise[k]`, so they are equal. Row i has its own
+    noise."""
+    return reference.sample_model(u, noise[picked(u, priors)], priors, means, covs)
 
 
 @mistake

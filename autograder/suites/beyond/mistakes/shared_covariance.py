@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import by_class, scatter
+from ..pieces import RIDGES, also_with, by_class, scatter
 
 
 def unbiased_covariances(reference, X, y):
@@ -27,6 +27,31 @@ def covariances_summed(reference, X, y):
     """You add the class covariances up, so Σ grows with the number of classes. It should be their
     average, weighted by the priors."""
     return reference.class_covariances(X, y).sum(axis=0)
+
+
+@covariances_summed.variant
+def _(reference, X, y):
+    return unbiased_covariances(reference, X, y).sum(axis=0)
+
+
+@mistake
+def covariances_as_scatters(reference, X, y):
+    """You add the class covariances and divide by m. That is right for scatter matrices, but each
+    covariance has been divided by m_k already: weight it by m_k/m."""
+    return reference.class_covariances(X, y).sum(axis=0) / len(y)
+
+
+@mistake
+def not_summed(reference, X, y):
+    """You return the K weighted matrices. They still have to be added up over the classes."""
+    return reference.class_priors(y)[:, None, None] * reference.class_covariances(X, y)
+
+
+@mistake(credit=0.5)
+def unbiased_weights(reference, X, y):
+    """Class k is weighted by (m_k − 1)/(m − K), as in the unbiased pooled estimate. The
+    maximum-likelihood weight is its prior, m_k/m."""
+    return np.average(reference.class_covariances(X, y), axis=0, weights=np.bincount(y) - 1)
 
 
 @mistake(credit=0.6)
@@ -97,9 +122,14 @@ def scatters_weighted(reference, X, y):
 
 @mistake
 def priors_along_features(reference, X, y):
-    """The priors multiply the columns of each Σ_k, because a (K,) array broadcasts along the last
-    axis. Prior k should multiply the whole of matrix k."""
+    """The priors are lined up with the rows or columns of each Σ_k, as `*` and `@` do with a (K,)
+    array. Prior k should multiply the whole of matrix k."""
     return (reference.class_priors(y) * reference.class_covariances(X, y)).sum(axis=0)
+
+
+@priors_along_features.variant
+def _(reference, X, y):
+    return reference.class_priors(y) @ reference.class_covariances(X, y)
 
 
 @mistake
@@ -113,6 +143,16 @@ def last_class_only(reference, X, y):
     """Only the last class contributes, as when a loop assigns to its total instead of adding to
     it."""
     return reference.class_priors(y)[-1] * reference.class_covariances(X, y)[-1]
+
+
+@mistake(credit=0.6)
+def hidden_ridge(reference, X, y, epsilon=1e-6):
+    """A small constant is added to the diagonal. That is a way to repair a singular Σ, but this
+    exercise asks for the plain estimate."""
+    return reference.shared_covariance(X, y) + epsilon * np.eye(X.shape[1])
+
+
+also_with(hidden_ridge, RIDGES)
 
 
 @mistake
