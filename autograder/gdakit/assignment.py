@@ -62,7 +62,7 @@ class Assignment:
         for name, value in points.items():
             if not value >= 0:
                 raise UserError(
-                    f"{self.master_path}: `{name}` needs a check cell after it, with 0 or more points."
+                    f"{self.master_path}: `{name}` needs a check cell after it, with points >= 0."
                 )
         if not any(points.values()):
             raise UserError(f"{self.master_path} has no exercise with points.")
@@ -88,10 +88,8 @@ class Assignment:
         """The reference, found by the same rules as a student's answers."""
         program = extract(notebook_cells(self.master), self.layout)
         for name, answer in program.answers.items():
-            if answer.broken:
-                raise UserError(
-                    f"{self.master_path}: `{name}` has a syntax error: {next(iter(answer.broken.values()))}."
-                )
+            if error := next(iter(answer.broken.values()), ""):
+                raise UserError(f"{self.master_path}: `{name}` has a syntax error: {error}.")
             if answer.state != "written":
                 raise UserError(
                     f"{self.master_path}: the answer cell `{name}` holds no solution of that name."

@@ -82,5 +82,5 @@ class Course:
 
 
 def packaged_checks(assignment: str) -> Path:
-    """The folder where `gdalab` looks for an assignment's checks when none lie beside a notebook."""
+    """Where `gdalab` looks for an assignment's checks when none lie beside a notebook."""
     return Course.find().assignments / assignment

@@ -49,7 +49,7 @@ class Trace:
     value: Any = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mistake:
     """A named mistake, known by its outputs alone: one trace per case of the exercise."""
 

@@ -1,7 +1,7 @@
 """`<assignment>.checks`: the public cases and their stored outputs, as data without code."""
 
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -53,4 +53,4 @@ def _exercise(fields: dict[str, Any]) -> Exercise:
         for mistake in fields["mistakes"]
     ]
     groups = [Group(**group) for group in fields["groups"]]
-    return Exercise(**fields | {"groups": groups, "cases": cases, "mistakes": mistakes})
+    return replace(Exercise(**fields), groups=groups, cases=cases, mistakes=mistakes)

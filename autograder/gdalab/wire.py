@@ -19,8 +19,8 @@ class Opaque:
 
 
 def plain(value: object, max_bytes: float = math.inf, depth: int = 4) -> Any:
-    """A copy of `value` made of exact built-in types and arrays, so it has no behaviour of its own."""
-    if value is None or type(value) in (bool, float, str):
+    """A copy of `value` in exact built-in types and arrays, with no behaviour of its own."""
+    if value is None or type(value) in (bool, float, str, Opaque):
         return value
     if type(value) is int:
         return value if value.bit_length() < 64 else Opaque("an enormous integer")
@@ -35,6 +35,12 @@ def plain(value: object, max_bytes: float = math.inf, depth: int = 4) -> Any:
         parts = [plain(part, max_bytes, depth - 1) for part in value]
         return tuple(parts) if isinstance(value, tuple) else parts
     return Opaque(f"an object of type {type(value).__name__}")
+
+
+def plain_arguments(
+    args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    return tuple(map(plain, args)), {keyword: plain(value) for keyword, value in kwargs.items()}
 
 
 def encode(value: object) -> bytes:

@@ -14,7 +14,7 @@ def rotation(rng: np.random.Generator, d: int) -> Floats:
 
 
 def covariance(rng: np.random.Generator, d: int, condition: float = 8, scale: float = 1) -> Floats:
-    """An exactly symmetric (d, d) matrix whose eigenvalues fall from about `scale` by `condition`."""
+    """An exactly symmetric matrix whose eigenvalues fall from about `scale` by `condition`."""
     basis = rotation(rng, d)
     matrix = basis * (scale * rng.uniform(1.2, 1.9) * np.geomspace(1, 1 / condition, d)) @ basis.T
     return (matrix + matrix.T) / 2

@@ -35,7 +35,8 @@ def student_notebook(assignment: Assignment) -> Any:
         preprocessors.ClearMarkScheme,
         preprocessors.ComputeChecksums,
     )
-    notebook, resources = copy.deepcopy(assignment.master), {"nbgrader": {}}
+    notebook = copy.deepcopy(assignment.master)
+    resources: dict[str, Any] = {"nbgrader": {}}
     try:
         for step in steps:
             notebook, resources = step().preprocess(notebook, resources)

@@ -12,6 +12,10 @@ from gdakit.submission import Identity
 from gdalab.results import Result
 
 
+class DamagedRecord(UserError):
+    """A stored result that cannot be read, and may be replaced."""
+
+
 @dataclass(kw_only=True)
 class Record(Result):
     """A result with its origin. `fingerprint` covers all that the result depends on."""
@@ -39,7 +43,7 @@ def read_record(path: Path) -> Record:
     try:
         record = msgspec.json.decode(path.read_bytes(), type=Record)
     except msgspec.DecodeError as error:
-        raise UserError(f"{path} is damaged ({error}). Delete it and grade again.") from error
+        raise DamagedRecord(f"{path} is damaged ({error}). Grade that student again.") from error
     if record.format != Record.format:
         raise UserError(f"{path} has format {record.format}, which needs a newer gdakit.")
     return record

@@ -60,7 +60,7 @@ class Subject:
 
 
 def _plain_arguments(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-    args, kwargs = tuple(map(wire.plain, args)), {k: wire.plain(v) for k, v in kwargs.items()}
+    args, kwargs = wire.plain_arguments(args, kwargs)
     for leaf in leaves([*args, *kwargs.values()]):
         if isinstance(leaf, wire.Opaque):
             raise AssertionError(

@@ -23,7 +23,17 @@ from gdalab import wire
 from gdalab.answers.loading import Function
 from gdalab.cases import Case, Group
 
-_NEEDLESS_PLUGINS = ["cacheprovider", "doctest", "faulthandler", "junitxml", "logging", "pastebin", "stepwise", "threadexception", "unraisableexception"]
+_NEEDLESS_PLUGINS = [
+    "cacheprovider",
+    "doctest",
+    "faulthandler",
+    "junitxml",
+    "logging",
+    "pastebin",
+    "stepwise",
+    "threadexception",
+    "unraisableexception",
+]
 
 
 @dataclass(frozen=True)
@@ -83,9 +93,8 @@ class _Recorder(Fixtures):
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self.faults.append(
-                f"{report.nodeid}: {str(report.longrepr).strip().splitlines()[-1].removeprefix('E').strip()}"
-            )
+            last_line = str(report.longrepr).strip().splitlines()[-1].removeprefix("E").strip()
+            self.faults.append(f"{report.nodeid}: {last_line}")
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
         error = call.excinfo

@@ -65,6 +65,13 @@ def call(
     return Outcome(value, changed=changed, printed=_text(printed))
 
 
+def exception_named(name: str) -> type[Exception]:
+    """The class for one of KNOWN_EXCEPTIONS. Those that would end a program become RuntimeError."""
+    homes = (builtins, np.linalg, np.exceptions)
+    kind = next((getattr(home, name) for home in homes if hasattr(home, name)), RuntimeError)
+    return kind if issubclass(kind, Exception) else RuntimeError
+
+
 def student_lines(frames: Iterable[tuple[FrameType, int]]) -> tuple[Location, ...]:
     files = ((frame.f_code.co_filename, line) for frame, line in frames)
     lines = [

@@ -52,7 +52,8 @@ def read_notebook(content: bytes) -> Any:
         document["metadata"] = document.get("metadata") or {}
         for cell in document["cells"]:
             cell["metadata"] = cell.get("metadata") or {}
-            cell["source"] = "".join(cell.get("source") or "")
+            # JSON can hold half a surrogate pair, which nothing downstream could write.
+            cell["source"] = "".join(cell.get("source") or "").encode(errors="replace").decode()
             if cell["cell_type"] == "code":
                 cell["outputs"] = []
         return nbformat.v4.to_notebook_json(document)
@@ -65,7 +66,7 @@ def read_notebook(content: bytes) -> Any:
 
 @cache
 def import_nbformat() -> ModuleType:
-    """nbformat, without the 0.6 s that jsonschema spends on a URL grammar which notebooks never use."""
+    """nbformat, without the 0.6 s that jsonschema spends on a URL grammar that it never needs."""
     unwanted = "rfc3987_syntax"
     hidden = sys.modules.setdefault(unwanted, None) is None  # type: ignore[arg-type]
     try:

@@ -52,7 +52,7 @@ class Functions:
         if not steps:
             raise NotImplementedError(name)
         failures: dict[str, BaseException] = {}
-        namespace = {"__name__": "__main__", "__builtins__": _BUILTINS}
+        namespace: dict[str, Any] = {"__name__": "__main__", "__builtins__": _BUILTINS}
         namespace |= {other: self[other] for other in uses}
         for step in map(Step._make, steps):
             try:

@@ -1,6 +1,6 @@
 """A notebook cut down to its answers and to what they reach by name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -64,11 +64,11 @@ class Program:
         """What `loading.Functions` needs, as plain data."""
         return {name: (answer.steps, answer.uses) for name, answer in self.answers.items()}
 
-    def reached_from(self, name: str) -> list[str]:
+    def reached_from(self, name: str, without: Collection[str] = ()) -> list[str]:
         """The other exercises that `name` calls, directly or not, in the assignment's order."""
         reached, pending = {name}, [name]
         while pending:
-            new = set(self.answers[pending.pop()].uses) - reached
+            new = set(self.answers[pending.pop()].uses).difference(reached, without)
             reached |= new
             pending += new
         return [other for other in self.answers if other in reached and other != name]

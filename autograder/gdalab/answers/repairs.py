@@ -40,7 +40,7 @@ def _about_answers(cells: Sequence[Cell], bindings: Bindings) -> Iterator[str]:
             if other is chosen or other.origin < Origin.STUDENT:
                 continue
             if other.is_variable:
-                yield f"Cell {other.cell} gives the name `{name}` to something else; it was ignored."
+                yield f"Cell {other.cell} reuses the name `{name}`; that was ignored."
             elif other.statement.kind is Kind.STUB and chosen.statement.kind is not Kind.STUB:
                 yield f"An untouched stub of `{name}` in cell {other.cell} was ignored."
             else:

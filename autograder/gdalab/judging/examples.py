@@ -41,8 +41,8 @@ def show(value: Any, digits: int) -> str:
     if not is_numeric(value) or np.ndim(value) > 3:
         return describe_form(value)
     array = np.asarray(value)
-    numbers = {"float_kind": lambda number: _show_float(number, digits)}
-    text = np.array2string(array, 72, separator=", ", formatter=numbers, threshold=48, edgeitems=2)  # type: ignore[call-overload]
+    numbers: Any = {"float_kind": lambda number: _show_float(number, digits)}
+    text = np.array2string(array, 72, separator=", ", formatter=numbers, threshold=48, edgeitems=2)
     return f"{text}\nshape {array.shape}" if array.size > 48 else text
 
 

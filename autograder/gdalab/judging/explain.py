@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from gdalab.answers.program import Answer, Program
 from gdalab.cases import Case, Exercise, Mistake, Outcome
-from gdalab.judging.compare import Verdict, describe_form, size_of
+from gdalab.judging.compare import Verdict, close, describe_form, size_of
 from gdalab.judging.errors import NOTEBOOK_GLOBAL, Finding, explain_failure, explain_stop
 from gdalab.judging.examples import example_of, picture_of
 from gdalab.judging.marks import Attempt, mark_groups
 from gdalab.judging.patterns import describe_difference
-from gdalab.results import ExerciseResult, GroupResult, Status
+from gdalab.results import ExerciseResult, GroupResult, Problem, Status
 
 CHANGED_ARGUMENT = "changed-argument"
 MISSING_RETURN = "missing-return"
+WRONG_DTYPE = "wrong-dtype"
 
 _KIND_ORDER = ("ordinary", "edge", "extreme")
 _NUMERICAL_ERRORS = {"ArithmeticError", "LinAlgError"}
@@ -39,7 +40,9 @@ def assess(
     if attempt.passed:
         return result
     index = _clearest_failure(exercise, attempt, mistake)
-    if index is not None and (public or attempt.verdicts[index] in ("raised", "stopped")):
+    if attempt.stopped:
+        finding = explain_stop(exercise.name, program, attempt.stopped)
+    elif index is not None and (public or attempt.verdicts[index] == "raised"):
         finding = _finding(exercise, program, attempt, index, mistake, public)
     else:
         finding = _hidden_finding(exercise, groups, mistake)
@@ -85,7 +88,9 @@ def _hidden_finding(
 ) -> Finding:
     failed = [group for group, mark in zip(exercise.groups, groups, strict=True) if not mark.passed]
     names = ", ".join(f"“{group.name}”" for group in failed)
-    problem = "unstable" if all(group.kind == "extreme" for group in failed) else "wrong-value"
+    problem: Problem = (
+        "unstable" if all(group.kind == "extreme" for group in failed) else "wrong-value"
+    )
     why = mistake.explanation if mistake else failed[0].advice
     return Finding(
         problem, f"`{exercise.name}` fails on the hidden cases of {names}. {why}".strip()
@@ -102,8 +107,6 @@ def _finding(
 ) -> Finding:
     name, case = exercise.name, exercise.cases[index]
     outcome, verdict = attempt.outcomes[index], attempt.verdicts[index]
-    if outcome.stop:
-        return explain_stop(name, program, attempt.stopped or outcome)
     if outcome.failure:
         if not public:
             outcome = replace(outcome, failure=replace(outcome.failure, text="", name=""))
@@ -140,7 +143,10 @@ def _wrong_result(exercise: Exercise, case: Case, outcome: Outcome, verdict: Ver
         return Finding("wrong-type", message, (MISSING_RETURN,))
     if verdict == "wrong-type" or verdict == "wrong-shape":
         given, wanted = describe_form(outcome.value), describe_form(case.expected, required=True)
-        return Finding(verdict, f"`{name}` returns {given}, but should return {wanted}.")
+        message = f"`{name}` returns {given}, but should return {wanted}."
+        if verdict == "wrong-type" and close(outcome.value, case.expected, case.tolerance):
+            return Finding(verdict, f"{message} Here only the dtype is wrong.", (WRONG_DTYPE,))
+        return Finding(verdict, message)
     if verdict == "changed-argument":
         parameters: dict[int | str, str] = dict(enumerate(exercise.parameters))
         changed = " and ".join(f"`{parameters.get(key, key)}`" for key in outcome.changed)

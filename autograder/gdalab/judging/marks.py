@@ -25,18 +25,27 @@ _DETAILS: dict[str, str] = {
 
 @dataclass(frozen=True)
 class Attempt:
-    """One outcome and verdict per case. `failed_groups` failed a test that is not made of cases."""
+    """One outcome and verdict per case, and the first outcome that was stopped.
+
+    `failed_groups` failed a test that calls the function directly instead of listing cases.
+    """
 
     outcomes: Sequence[Outcome]
     verdicts: Sequence[Verdict]
     failed_groups: Collection[str] = ()
+    stopped: Outcome | None = None
 
     @classmethod
     def judged(
-        cls, exercise: Exercise, outcomes: Sequence[Outcome], failed_groups: Collection[str] = ()
+        cls,
+        exercise: Exercise,
+        outcomes: Sequence[Outcome],
+        failed_groups: Collection[str] = (),
+        direct_calls: Sequence[Outcome] = (),
     ) -> "Attempt":
-        pairs = zip(exercise.cases, outcomes, strict=True)
-        return cls(outcomes, [judge(case, outcome) for case, outcome in pairs], failed_groups)
+        verdicts = [judge(*pair) for pair in zip(exercise.cases, outcomes, strict=True)]
+        stopped = next((outcome for outcome in [*outcomes, *direct_calls] if outcome.stop), None)
+        return cls(outcomes, verdicts, failed_groups, stopped)
 
     @property
     def passed(self) -> bool:
@@ -46,10 +55,6 @@ class Attempt:
         pairs = zip(exercise.cases, self.verdicts, strict=True)
         failed = {case.group.name for case, verdict in pairs if verdict != "right"}
         return [g.name for g in exercise.groups if g.name not in {*failed, *self.failed_groups}]
-
-    @property
-    def stopped(self) -> Outcome | None:
-        return next((outcome for outcome in self.outcomes if outcome.stop), None)
 
 
 def mark_groups(

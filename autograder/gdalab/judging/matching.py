@@ -22,6 +22,7 @@ _LARGEST_KEPT_VALUE = 2500
 # A wrong formula is often worse conditioned than the right one, so the two need only make the same
 # error to this many parts.
 _SAME_ERROR = 1e-6
+_MISTYPED = "right, but as "
 
 Agreement = Literal["both-right", "same-value", "same-symptom", "contradiction", "no-evidence"]
 
@@ -63,8 +64,8 @@ def _symptom(case: Case, outcome: Outcome) -> str:
     if case.raises:
         return "not raised"
     if close(outcome.value, case.expected, case.tolerance):
-        is_misshapen = form_problem(outcome.value, case.expected)
-        return describe_form(outcome.value, required=True) if is_misshapen else "right"
+        is_mistyped = form_problem(outcome.value, case.expected)
+        return _MISTYPED + describe_form(outcome.value, required=True) if is_mistyped else "right"
     if not all(map(is_numeric, leaves(outcome.value))):
         return "not numeric"
     return "wrong" if is_finite(outcome.value) else "not finite"
@@ -80,10 +81,14 @@ def _agreement(case: Case, outcome: Outcome, symptom: str, trace: Trace) -> Agre
         same_shape = shapes_of(outcome.value) == shapes_of(trace.value)
         return "contradiction" if same_shape else "no-evidence"
     if symptom == trace.symptom:
-        return "same-symptom"
+        is_specific = symptom.startswith(_MISTYPED) and case.group.kind != "extreme"
+        return "same-value" if is_specific else "same-symptom"
+    if symptom.startswith(_MISTYPED):
+        # Labels as booleans, say, must not hide or imitate a mistake in the values.
+        return _agreement(case, outcome, "right", trace)
     if (symptom, trace.symptom) == ("right", "wrong"):
         return "contradiction"
-    if (symptom, trace.symptom) == ("wrong", "right"):
+    if symptom == "wrong" and trace.symptom.startswith("right"):
         same_shape = shapes_of(outcome.value) == shapes_of(case.expected)
         return "contradiction" if same_shape else "no-evidence"
     # One of the two raises or gives NaN here: variants of one mistake differ in just that way.

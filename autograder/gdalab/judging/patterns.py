@@ -55,11 +55,11 @@ def _rearranged(pairs: Pairs) -> str:
         (np.transpose, "Your result is the transpose of the expected one."),
         (
             lambda e: e[::-1] if e.ndim == 2 else None,
-            "Your rows are in the reverse order: if they stand for classes, the classes are swapped.",
+            "Your rows are reversed: if they stand for classes, the classes are swapped.",
         ),
         (
             lambda e: e[:, ::-1] if e.ndim == 2 else None,
-            "Your columns are in the reverse order: if they stand for classes, the classes are swapped.",
+            "Your columns are reversed: if they stand for classes, the classes are swapped.",
         ),
         (
             lambda e: 1 - e,
@@ -95,7 +95,8 @@ def _shifted(pairs: Pairs) -> str:
         return "Your result is the expected one times a factor, which changes with the input."
     if offsets := _multiples(pairs, np.ones_like):
         if _constant(offsets):
-            return f"Your result is always {abs(offsets[0]):.6g} too {'high' if offsets[0] > 0 else 'low'}."
+            side = "high" if offsets[0] > 0 else "low"
+            return f"Your result is always {abs(offsets[0]):.6g} too {side}."
         return "Every entry of your result is off by one amount, which changes with the input."
     square = all(np.ndim(wanted) == 2 and len(wanted) == len(wanted.T) for _, wanted in pairs)
     if square and (ridges := _multiples(pairs, lambda wanted: np.eye(len(wanted)))):

@@ -45,7 +45,7 @@ def scatter_classes(
     """The first two columns of `X`, labelled by class for a legend."""
     points, labels = np.asarray(X), np.asarray(y)
     for k in np.unique(labels):
-        look = {
+        look: dict[str, Any] = {
             "s": 16,
             "alpha": 0.6,
             "linewidths": 0,

@@ -1,0 +1,105 @@
+"""`gdakit grade`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gdakit.cli.options import AssignmentName, CourseFolder, open_course
+from gdakit.errors import UserError
+from gdakit.terminal import printable
+
+if TYPE_CHECKING:
+    from gdakit.grading.batch import Summary
+
+_MOST_LISTED = 10
+
+
+def grade(
+    name: AssignmentName,
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Notebooks, folders, zips, or an LMS's download."),
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where grades, feedback and the report go.")
+    ],
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Default: one for each core.")
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="For the hidden data. Default: a secret one, made once."),
+    ] = None,
+    no_sandbox: Annotated[
+        bool,
+        typer.Option(
+            "--no-sandbox",
+            help="Let student code read your files. Only for notebooks that you trust.",
+        ),
+    ] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Grade a class. Run it again to add late work or apply adjustments.csv."""
+    if sys.platform == "win32":
+        raise UserError("Grading needs Linux. On Windows, run it in WSL.")
+    # Before NumPy loads: the work is spread over processes, which BLAS threads would only slow.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from gdakit.grading.batch import grade_class
+
+    assignment = open_course(course).assignment(name)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # No refresh thread, because the workers are forked while the bar is up.
+    with Progress(
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task(f"Grading {assignment.name}", total=None)
+
+        def show(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total, refresh=done % (1 + total // 200) == 0)
+
+        summary = grade_class(
+            assignment,
+            paths,
+            out,
+            jobs=jobs or cores,
+            seed=seed,
+            confined=not no_sandbox,
+            on_progress=show,
+        )
+    typer.echo(printable(_describe(summary, assignment.max_score, out)))
+
+
+def _describe(summary: "Summary", max_score: float, out: Path) -> str:
+    counts = {
+        "graded": summary.graded,
+        "unchanged": summary.unchanged,
+        "kept from earlier runs": summary.kept,
+    }
+    lines = ["Submissions: " + ", ".join(f"{n} {what}" for what, n in counts.items() if n) + "."]
+    if summary.scores:
+        lines.append(
+            f"Mean score: {sum(summary.scores) / len(summary.scores):.1f} of {max_score:g}."
+        )
+    if summary.ungraded:
+        lines.append(f"No score for {len(summary.ungraded)} (all are in the report):")
+        listed = list(summary.ungraded.items())[:_MOST_LISTED]
+        lines += [" ".join(f"  {student}: {reason}".splitlines()) for student, reason in listed]
+    if summary.outdated:
+        lines.append(
+            f"Graded with another suite, seed or gdakit, and not among these paths:"
+            f" {len(summary.outdated)} ({', '.join(summary.outdated[:_MOST_LISTED])}). Grade them again."
+        )
+    files = {"Report": "report.html", "Grades": "grades.csv", "Feedback": "feedback"}
+    return "\n".join([*lines, *(f"{label + ':':<10}{out / file}" for label, file in files.items())])

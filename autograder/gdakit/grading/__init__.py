@@ -1,0 +1,1 @@
+"""From submissions to results. Every route grades through `grader.Grader`."""

@@ -1,0 +1,143 @@
+"""Grading a class into an output folder."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gdakit.assignment import Assignment
+from gdakit.files import write_atomically
+from gdakit.grading.grader import Grader
+from gdakit.grading.pool import WRITING, run_in_workers
+from gdakit.grading.seed import stored_seed
+from gdakit.intake import find_submissions
+from gdakit.outputs.adjustments import Adjustment, create_adjustments, read_adjustments
+from gdakit.outputs.feedback import render_feedback
+from gdakit.outputs.folder import claimed, seed_path
+from gdakit.outputs.grades import final_score, write_grades
+from gdakit.outputs.records import (
+    DamagedRecord,
+    Record,
+    feedback_path,
+    read_record,
+    read_records,
+    record_path,
+    write_record,
+)
+from gdakit.outputs.report import render_report
+from gdakit.submission import Submission
+from gdalab.answers.cells import import_nbformat
+
+Adjustments = Mapping[str, Sequence[Adjustment]]
+
+
+@dataclass
+class Summary:
+    """`kept` students were graded into the folder earlier and were not among this run's paths."""
+
+    graded: int = 0
+    unchanged: int = 0
+    kept: int = 0
+    outdated: list[str] = field(default_factory=list)
+    ungraded: dict[str, str] = field(default_factory=dict)
+    scores: list[float] = field(default_factory=list)
+
+
+def grade_class(
+    assignment: Assignment,
+    paths: Sequence[Path],
+    out: Path,
+    *,
+    jobs: int,
+    seed: int | None = None,
+    confined: bool = True,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Summary:
+    submissions = find_submissions(paths, assignment.name, exclude=out)
+    with claimed(out, assignment.name):
+        earlier = {path.stem for path in (out / "results").glob("*.json")}
+        present = {submission.student for submission in submissions}
+        adjustments = read_adjustments(out, earlier | present)
+        create_adjustments(out)
+        grader = Grader(assignment, _class_seed(assignment, out, seed), confined, [out, *paths])
+        import_nbformat()  # once, before the workers are forked
+        summary = Summary(kept=len(earlier - present))
+
+        def work(index: int) -> bool:
+            return _grade_into(out, grader, submissions[index], adjustments)
+
+        on_progress(0, len(submissions))
+        for done, (index, is_new) in enumerate(run_in_workers(work, len(submissions), jobs), 1):
+            if is_new is None:
+                record = grader.ungraded(submissions[index], "Reading it crashed the grader.")
+                _store(out, record, adjustments)
+            summary.unchanged += is_new is False
+            summary.graded += is_new is not False
+            on_progress(done, len(submissions))
+        for student in earlier - present:
+            _write_feedback(out, read_record(record_path(out, student)), adjustments)
+        _write_class_files(out, grader, adjustments, summary)
+    return summary
+
+
+def _class_seed(assignment: Assignment, out: Path, given: int | None) -> str:
+    """The seed given, else the one stored in `out`, else the course's, else a new one."""
+    path, course_seed = seed_path(out), assignment.course.seed_file
+    if given is not None:
+        write_atomically(path, f"{given}\n", mode=0o600)
+    elif not path.exists() and course_seed.exists():
+        write_atomically(path, f"{stored_seed(course_seed)}\n", mode=0o600)
+    return stored_seed(path)
+
+
+def _grade_into(
+    out: Path, grader: Grader, submission: Submission, adjustments: Adjustments
+) -> bool:
+    """Whether it had to be graded anew."""
+    previous = None
+    with suppress(FileNotFoundError, DamagedRecord):
+        previous = read_record(record_path(out, submission.student))
+    record = grader.grade(submission, previous)
+    with WRITING:
+        if record == previous:
+            _write_feedback(out, record, adjustments)
+        else:
+            _store(out, record, adjustments)
+    return record != previous
+
+
+def _store(out: Path, record: Record, adjustments: Adjustments) -> None:
+    write_record(out, record)
+    _write_feedback(out, record, adjustments)
+
+
+def _write_feedback(out: Path, record: Record, adjustments: Adjustments) -> None:
+    page = render_feedback(record, adjustments.get(record.student, ())).encode(errors="replace")
+    path = feedback_path(out, record.student)
+    if not path.exists() or path.read_bytes() != page:
+        write_atomically(path, page)
+
+
+def _write_class_files(
+    out: Path, grader: Grader, adjustments: Adjustments, summary: Summary
+) -> None:
+    records = []
+    for record in read_records(out):
+        record.code = ""  # the bulk of a record, and of no use to the class's files
+        records.append(record)
+        score = final_score(record.score, adjustments.get(record.student, ()))
+        if score is None:
+            summary.ungraded[record.student] = record.reason
+        else:
+            summary.scores.append(score)
+        if record.fingerprint and not record.fingerprint.startswith(grader.setup):
+            summary.outdated.append(record.student)
+    write_grades(out, records, adjustments)
+    report = render_report(
+        grader.assignment.name,
+        records,
+        adjustments,
+        explanations=grader.explanations(),
+        outdated=summary.outdated,
+    )
+    write_atomically(out / "report.html", report)

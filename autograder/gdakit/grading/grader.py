@@ -1,0 +1,197 @@
+"""The engine: one submission in, one record out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+import gdakit
+import gdalab
+from gdakit.assignment import Assignment
+from gdakit.course import Course
+from gdakit.errors import UserError
+from gdakit.files import digest_of
+from gdakit.grading.choosing import Chooser, Ungradable
+from gdakit.grading.marking import Marked, Marker
+from gdakit.grading.runner import Runner, request_for
+from gdakit.outputs.records import Record
+from gdakit.sandbox.host import Sandbox
+from gdakit.submission import Submission
+from gdakit.suite.collected import collect
+from gdakit.suite.fixtures import PUBLIC_SEED
+from gdalab.answers.program import Program
+from gdalab.judging.explain import assess
+from gdalab.results import ExerciseResult
+
+# The public cases only illustrate a failure, so a slow answer is not given its time twice over.
+_SECONDS_FOR_AN_EXAMPLE = 3.0
+
+
+class Grader:
+    """Collects the suite once; inside `with`, grades any number of submissions, one at a time.
+
+    `secrets` are folders that student code must not read, beyond the course's own.
+    """
+
+    def __init__(
+        self, assignment: Assignment, seed: str, confined: bool = True, secrets: Iterable[Path] = ()
+    ) -> None:
+        self.assignment = assignment
+        self._confined = confined
+        self._secrets = [*secrets, *_answers_in(assignment.course), *_answers_in(Course.packaged())]
+        self._hidden, self._public = collect(assignment, [str(seed), PUBLIC_SEED])
+        self._hidden_requests = {n: request_for(e) for n, e in self._hidden.exercises.items()}
+        self._public_requests = {n: request_for(e) for n, e in self._public.exercises.items()}
+        self._sandbox: Sandbox | None = None
+        # Begins every fingerprint, so that results from another suite or seed can be told.
+        self.setup = digest_of(assignment.fingerprint, str(seed), confined, _engine_digest())[:16]
+
+    def __enter__(self) -> "Grader":
+        try:
+            self._running_sandbox().wait_until_ready()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        sandbox, self._sandbox = self._sandbox, None
+        if sandbox:
+            sandbox.close()
+
+    def grade(self, submission: Submission, previous: Record | None = None) -> Record:
+        """`previous` is returned as it is if nothing that it depends on has changed."""
+        try:
+            return self._grade(submission, previous)
+        except UserError:
+            raise
+        except Exception as error:
+            # Whatever one notebook does to the grader, the others are still graded.
+            self.__exit__()
+            return self.ungraded(submission, f"The grader failed on it ({type(error).__name__}).")
+
+    def ungraded(self, submission: Submission, reason: str) -> Record:
+        return Record(
+            student=submission.student,
+            assignment=self.assignment.name,
+            score=None,
+            max_score=self.assignment.max_score,
+            reason=reason,
+            notes=list(submission.notes),
+            identity=submission.identity,
+        )
+
+    def explanations(self) -> dict[tuple[str, str], str]:
+        """Of every known mistake, by exercise and name."""
+        catalogue = self._hidden.known_mistakes.items()
+        return {(name, m.name): m.explanation for name, mistakes in catalogue for m in mistakes}
+
+    def _grade(self, submission: Submission, previous: Record | None) -> Record:
+        if submission.problem:
+            return self.ungraded(submission, submission.problem)
+        origin = (submission.student, submission.identity, submission.notes)
+        if previous and previous.fingerprint == self._fingerprint(
+            origin, (digest_of(*file) for file in _files(submission))
+        ):
+            return previous
+        chooser, digests = Chooser(self.assignment), []
+        for name, content in _files(submission):
+            digests.append(digest_of(name, content))
+            if isinstance(content, bytes):
+                chooser.add(name, content)
+            else:
+                chooser.add_unreadable(content)
+        try:
+            work, notes = chooser.choose()
+        except Ungradable as error:
+            return self.ungraded(submission, str(error))
+        exercises = self._results(work.program)
+        return replace(
+            self.ungraded(submission, ""),
+            score=round(sum(exercise.score for exercise in exercises), 2),
+            notes=[*submission.notes, *notes, *work.program.notes, *_notes_on_help(exercises)],
+            exercises=exercises,
+            file=work.file,
+            code=work.program.listing(),
+            fingerprint=self._fingerprint(origin, digests),
+        )
+
+    def _fingerprint(self, origin: object, digests: Iterable[str]) -> str:
+        return self.setup + digest_of(origin, *digests)[:32]
+
+    def _results(self, program: Program) -> list[ExerciseResult]:
+        sandbox = self._running_sandbox()
+        with Runner(sandbox, self._hidden, self._hidden_requests, program) as runner:
+            marker = Marker(self._hidden, program, runner)
+            marks = [marker.mark(name) for name in self.assignment.graded]
+        # Whatever saw hidden data is gone by now, and so are its files: it cannot be printed.
+        with Runner(sandbox, self._public, self._public_requests, program) as runner:
+            return [self._illustrated(marked, program, runner) for marked in marks]
+
+    def _illustrated(self, marked: Marked, program: Program, runner: Runner) -> ExerciseResult:
+        """The hidden cases' marks, explained by the same failure on a public case."""
+        hidden, name = marked.result, marked.result.name
+        if (
+            hidden.status == "passed"
+            or marked.was_stopped
+            or program.answers[name].state != "written"
+        ):
+            return hidden
+        attempt = runner.attempt(name, tuple(hidden.assisted_by), _SECONDS_FOR_AN_EXAMPLE)
+        if attempt.passed or attempt.stopped:
+            return hidden
+        exercise, mistake = self._public.exercises[name], None
+        if marked.mistake:
+            exercise = self._public.with_mistakes(name)
+            mistake = exercise.mistakes[
+                self._hidden.with_mistakes(name).mistakes.index(marked.mistake)
+            ]
+        shown = assess(exercise, program, attempt, mistake, public=True)
+        status = (
+            "not-attempted"
+            if shown.status == "not-attempted" and not hidden.score
+            else hidden.status
+        )
+        return replace(
+            shown,
+            score=hidden.score,
+            status=status,
+            groups=hidden.groups,
+            assisted_by=hidden.assisted_by,
+        )
+
+    def _running_sandbox(self) -> Sandbox:
+        self._sandbox = self._sandbox or Sandbox(self._confined, self._secrets)
+        return self._sandbox
+
+
+def _notes_on_help(results: list[ExerciseResult]) -> list[str]:
+    helpers = dict.fromkeys(name for result in results for name in result.assisted_by)
+    return [
+        f"One mistake costs once: in later exercises, the reference answered for your `{name}`."
+        for name in helpers
+    ]
+
+
+def _files(submission: Submission) -> Iterator[tuple[str, bytes | str]]:
+    """Each candidate's name with its content, or with the reason why it cannot be read."""
+    for candidate in submission.candidates:
+        try:
+            yield candidate.name, candidate.read()
+        except (UserError, OSError) as error:
+            yield candidate.name, str(error)
+
+
+def _answers_in(course: Course) -> list[Path]:
+    return [course.source, course.suites, course.solutions, course.seed_file]
+
+
+@cache
+def _engine_digest() -> str:
+    kit, lab = (Path(str(package.__file__)).parent for package in (gdakit, gdalab))
+    folders = [kit / "grading", kit / "sandbox", kit / "suite", lab / "answers", lab / "judging"]
+    return digest_of(
+        np.__version__, *sorted(path for folder in folders for path in folder.glob("*.py"))
+    )

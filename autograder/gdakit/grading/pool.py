@@ -1,0 +1,84 @@
+"""Worker processes that end with their parent, and survive each other's deaths."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# A worker holds this while it writes, so that it is not ended halfway through a file.
+WRITING = threading.Lock()
+
+_work: Callable[[int], object]
+
+
+def run_in_workers(
+    work: Callable[[int], T], count: int, jobs: int
+) -> Iterator[tuple[int, T | None]]:
+    """(index, work(index)) for each index, as it finishes; None where it kills its worker.
+
+    Workers are forked, so `work` and all that it refers to are shared and never pickled.
+    """
+    pending = deque(range(count))
+    while pending:
+        suspects: list[int] = []
+        yield from _until_broken(work, pending, min(jobs, len(pending)), suspects)
+        for index in suspects:
+            guilty: list[int] = []
+            yield from _until_broken(work, deque([index]), 1, guilty)
+            if guilty:
+                yield index, None
+
+
+def _until_broken(
+    work: Callable[[int], T], pending: deque[int], jobs: int, unfinished: list[int]
+) -> Iterator[tuple[int, T]]:
+    running: dict[Future[T], int] = {}
+    with _pool(work, jobs) as pool:
+        try:
+            while pending or running:
+                while pending and len(running) < 2 * jobs:
+                    future = pool.submit(_do, pending[0])
+                    running[future] = pending.popleft()  # type: ignore[index]
+                for done in wait(running, return_when=FIRST_COMPLETED).done:
+                    result = done.result()
+                    yield running.pop(done), result
+        except BrokenProcessPool:
+            unfinished += running.values()
+
+
+@contextmanager
+def _pool(work: Callable[[int], object], jobs: int) -> Iterator[ProcessPoolExecutor]:
+    lifeline = os.pipe()
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start, (work, *lifeline))
+    try:
+        yield pool
+    finally:
+        for end in lifeline:
+            os.close(end)
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[int], object], lifeline: int, parents_end: int) -> None:
+    global _work
+    _work = work
+    os.close(parents_end)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
+
+
+def _exit_when_closed(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    with WRITING:
+        os._exit(0)
+
+
+def _do(index: int) -> object:
+    return _work(index)

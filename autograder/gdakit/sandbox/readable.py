@@ -1,0 +1,42 @@
+"""What confined code may read: Python, NumPy, matplotlib and gdalab."""
+
+import importlib.util
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+# With what matplotlib itself imports.
+_PACKAGES = (
+    *("numpy", "gdalab", "matplotlib", "mpl_toolkits", "pylab"),
+    *("PIL", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver"),
+    *("packaging", "pyparsing", "six"),
+)
+_BUNDLED_LIBRARIES = ("numpy.libs", "pillow.libs", "matplotlib.libs")
+
+
+def standard_library() -> Path:
+    return Path(sysconfig.get_path("stdlib"))
+
+
+def python_paths() -> Iterator[Path]:
+    # Installed packages, the reference among them, can lie inside the standard library's folder.
+    for entry in standard_library().iterdir():
+        if not entry.name.endswith("-packages") and not entry.name.startswith(("config-", "test")):
+            yield entry
+    for spec in filter(None, map(importlib.util.find_spec, _PACKAGES)):
+        for location in map(Path, spec.submodule_search_locations or [str(spec.origin)]):
+            yield location
+            if spec.name in ("numpy", "matplotlib"):
+                yield from filter(Path.exists, map(location.with_name, _BUNDLED_LIBRARIES))
+
+
+def shared_library_paths() -> Iterator[Path]:
+    """Where the libraries behind Python's own extension modules are."""
+    mapped = (
+        line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().splitlines()
+    )
+    names = ("libc.so", "libc-", "ld-musl", "libpython", "libffi", "libz.")
+    for folder in {path.parent for path in map(Path, mapped) if path.name.startswith(names)}:
+        holds_python = any(path.is_dir() for path in folder.glob("python[0-9]*"))
+        yield from folder.glob("*.so*") if holds_python else [folder]
+    yield Path("/etc/ld.so.cache")

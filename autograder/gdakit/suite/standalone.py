@@ -1,0 +1,59 @@
+"""`pytest autograder/suites/<a> [--submission FILE]`: a suite as ordinary tests."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from gdakit.assignment import Assignment
+from gdakit.course import Course
+from gdakit.grading.runner import remote_function
+from gdakit.sandbox import limits
+from gdakit.sandbox.budget import Budget
+from gdakit.sandbox.host import Sandbox
+from gdakit.sandbox.process import GuestProcess, Request
+from gdakit.suite.fixtures import PUBLIC_SEED, Fixtures, exercise_of
+from gdalab.answers.cells import read_cells
+from gdalab.answers.program import extract
+from gdalab.cases import Case, Outcome
+from gdalab.judging.compare import judge
+from gdalab.judging.examples import show
+
+
+class Standalone(Fixtures):
+    """Tests the submission, confined as in grading, or else the reference."""
+
+    def __init__(self, course: Course, submission: Path | None, seed: str | None) -> None:
+        super().__init__([seed or PUBLIC_SEED])
+        self._assignment = cache(course.assignment)
+        self._submission = submission
+        self._sandbox = Sandbox(confined=submission is not None)
+
+    def assignment_of(self, item: pytest.Item) -> Assignment:
+        return self._assignment(item.path.parent.name)
+
+    def on_case(self, item: pytest.Function, seed: str, case: Case) -> None:
+        outcome = self._run(item, Request.of_one(exercise_of(item), case.args, case.kwargs))
+        if (verdict := judge(case, outcome)) != "right":
+            given = outcome.stop or outcome.failure or show(outcome.value, 12)
+            expected = case.raises or show(case.expected, 12)
+            pytest.fail(f"{verdict}\ngot:\n{given}\nexpected:\n{expected}", pytrace=False)
+
+    def on_call(self, item: pytest.Function, seed: str, args: Any, kwargs: Any) -> Any:
+        function = remote_function(exercise_of(item), lambda request: self._run(item, request))
+        return function(*args, **kwargs)
+
+    def pytest_unconfigure(self) -> None:
+        self._sandbox.close()
+
+    def _run(self, item: pytest.Function, request: Request) -> Outcome:
+        assignment = self.assignment_of(item)
+        program = assignment.program
+        if path := self._submission:
+            program = extract(read_cells(path.name, path.read_bytes()), assignment.layout)
+        guest = GuestProcess(self._sandbox, program.recipes())
+        try:
+            return guest.run(request, Budget(limits.CPU_SECONDS, self._sandbox.scratch))[0]
+        finally:
+            guest.close()
