@@ -29,11 +29,24 @@ def match_grades(grades: Sequence[Grade], sheet: Sheet) -> list[Match]:
         for person in match.people:
             claims[person].append(match)
     for person, rivals in claims.items():
-        if len(rivals) > 1:
+        if len(rivals) == 1:
+            continue
+        if sent := _sent_instead(rivals):
+            for rival in rivals:
+                if rival is not sent:
+                    rival.people = [other for other in rival.people if other is not person]
+                    rival.problem = f"nothing to enter, since {sent.grade.student} was used instead"
+        else:
             students = " and ".join(rival.grade.student for rival in rivals[:5])
             for rival in rivals:
                 rival.people, rival.problem = [], f"{students} all lead to {person.label}"
     return matches
+
+
+def _sent_instead(rivals: list[Match]) -> Match | None:
+    """The work that a student sent by other means after an upload that could not be graded."""
+    others = [m for m in rivals if m.grade.score is not None or not m.grade.identity.lms]
+    return others[0] if len(others) == 1 and not others[0].grade.identity.lms else None
 
 
 def letters(name: str) -> str:

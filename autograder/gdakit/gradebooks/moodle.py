@@ -116,7 +116,8 @@ def feedback_zip(matches: Iterable[tuple[Grade, Person]]) -> bytes | None:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for folder, page in pages.items():
-            archive.writestr(f"{folder}/feedback.html", page.read_bytes())
+            content = page().encode(errors="replace") if callable(page) else page.read_bytes()
+            archive.writestr(f"{folder}/feedback.html", content)
     return buffer.getvalue()
 
 

@@ -7,7 +7,7 @@ from gdakit.errors import UserError
 from gdakit.gradebooks.sheet import Grade
 from gdakit.outputs.adjustments import Adjustment, adjustments_path, read_adjustments
 from gdakit.outputs.grades import final_score, grades_path, why_no_score
-from gdakit.outputs.records import Record, feedback_path, read_records
+from gdakit.outputs.records import Record, read_record, read_records, record_path
 
 
 def read_grades(folder: Path) -> tuple[str, list[Grade]]:
@@ -33,12 +33,18 @@ def _grade(folder: Path, record: Record, adjustments: list[Adjustment]) -> Grade
     if not identity.lms and not identity.id:
         # The name that the work came under, where it had to be changed to make a file name.
         identity = replace(identity, id=identity.name)
-    page = feedback_path(folder, record.student)
+
+    def feedback() -> str:
+        """Rendered now, because the stored page lacks adjustments made since grading."""
+        from gdakit.outputs.feedback import render_feedback
+
+        return render_feedback(read_record(record_path(folder, record.student)), adjustments)
+
     return Grade(
         record.student,
         final_score(record.score, adjustments),
         record.max_score,
         identity,
         why_no_score(record, adjustments),
-        page if page.exists() else None,
+        feedback,
     )

@@ -11,7 +11,9 @@ from gdakit.tables import Dialect, Row, Table, as_text_cell, from_text_cell
 
 @dataclass(frozen=True)
 class Grade:
-    """One student's final score, or None with a `reason`. `feedback` is a page for Moodle's zip.
+    """One student's final score, or None with a `reason`.
+
+    `feedback` is the page for Moodle's zip: a file, or a function that renders it.
 
     Without `identity.lms`, each of `student`, `identity.id` and `identity.email` is looked for
     among the gradebook's logins, ids and emails.
@@ -22,7 +24,7 @@ class Grade:
     max_score: float
     identity: Identity = field(default_factory=Identity)
     reason: str = ""
-    feedback: Path | None = None
+    feedback: Path | Callable[[], str] | None = None
 
     @property
     def label(self) -> str:

@@ -1,13 +1,13 @@
 """One invented class as each LMS would hand it over: the download's names, and the gradebook."""
 
 CANVAS_DOWNLOAD = {
-    "quillmara_4101_88213_gda.ipynb": "blank",
-    "quillmara_4101_88290_gda-1.ipynb": "right",
-    "quillmara_4107_88214_gda.ipynb": "blank",
-    "okaforlindzoë_LATE_4102_88250_gda.ipynb": "right",
-    "李明_4103_88251_gda.ipynb": "right",
-    "teamheron_4104_88252_gda.ipynb": "right",
-    "valecy_4105_88253_gda.pdf": "",
+    "quillmara_4101_88213_fisher.ipynb": "blank",
+    "quillmara_4101_88290_fisher-1.ipynb": "right",
+    "quillmara_4107_88214_fisher.ipynb": "blank",
+    "okaforlindzoë_LATE_4102_88250_fisher.ipynb": "right",
+    "李明_4103_88251_fisher.ipynb": "right",
+    "teamheron_4104_88252_fisher.ipynb": "right",
+    "valecy_4105_88253_fisher.pdf": "",
 }
 CANVAS = """\
 \ufeffStudent;ID;SIS User ID;SIS Login ID;Section;PS 1 (GDA) (7001);PS 10 (7002);Final Score (2027)
@@ -23,10 +23,10 @@ Student, Test;4199;;9f3c0a;Lab A;;;
 """
 
 MOODLE_DOWNLOAD = {
-    "Mara Quill_5301_assignsubmission_file/gda.ipynb": "right",
-    "Mara Quill_5307_assignsubmission_file/gda.ipynb": "blank",
-    "Zoë ONeil_5302_assignsubmission_file_/gda.ipynb": "right",
-    "李 明_5303_assignsubmission_file/gda.ipynb": "right",
+    "Mara Quill_5301_assignsubmission_file/fisher.ipynb": "right",
+    "Mara Quill_5307_assignsubmission_file/fisher.ipynb": "blank",
+    "Zoë ONeil_5302_assignsubmission_file_/fisher.ipynb": "right",
+    "李 明_5303_assignsubmission_file/fisher.ipynb": "right",
     "Cy Vale_5305_assignsubmission_onlinetext/onlinetext.html": "",
 }
 MOODLE = """\
@@ -41,13 +41,13 @@ MOODLE = """\
 """
 
 BLACKBOARD_DOWNLOAD = {
-    "PS 1_m_quill_attempt_2027-02-03-21-14-09_gda.ipynb": "blank",
-    "PS 1_m_quill_attempt_2027-02-04-08-00-00_gda.ipynb": "right",
+    "PS 1_m_quill_attempt_2027-02-03-21-14-09_fisher.ipynb": "blank",
+    "PS 1_m_quill_attempt_2027-02-04-08-00-00_fisher.ipynb": "right",
     "PS 1_m_quill_attempt_2027-02-04-08-00-00.txt": "Name: Mara Quill (m_quill)\n",
-    "PS 1_0047_attempt_2027-02-03-21-14-09_gda.ipynb": "blank",
-    "PS 1_mli_attempt_2027-02-03-21-14-09_gda.ipynb": "right",
-    "PS 1_zoe_attempt_2027-02-03-21-14-09_gda.ipynb": "right",
-    "PS 1_Team Heron_attempt_2027-02-03-21-14-09_gda.ipynb": "right",
+    "PS 1_0047_attempt_2027-02-03-21-14-09_fisher.ipynb": "blank",
+    "PS 1_mli_attempt_2027-02-03-21-14-09_fisher.ipynb": "right",
+    "PS 1_zoe_attempt_2027-02-03-21-14-09_fisher.ipynb": "right",
+    "PS 1_Team Heron_attempt_2027-02-03-21-14-09_fisher.ipynb": "right",
 }
 BLACKBOARD = """\
 "Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Total [Total Pts: up to 20 Score] |550001"\t\
@@ -60,11 +60,11 @@ BLACKBOARD = """\
 
 BRIGHTSPACE_DOWNLOAD = {
     "index.html": "",
-    "70211-9034 - Mara Quill - Feb 3, 2027 914 PM/gda.ipynb": "right",
-    "70212-9034 - Zoë O'Neil - Feb 3, 2027 914 PM/gda.ipynb": "blank",
-    "70212-9034 - Zoë O'Neil - Feb 3, 2027 1002 PM/gda.ipynb": "right",
-    "70213-9034 - 明 李 - Feb 3, 2027 914 PM/gda.ipynb": "blank",
-    "70214-9034 - Team Heron - Feb 3, 2027 914 PM/gda.ipynb": "right",
+    "70211-9034 - Mara Quill - Feb 3, 2027 914 PM/fisher.ipynb": "right",
+    "70212-9034 - Zoë O'Neil - Feb 3, 2027 914 PM/fisher.ipynb": "blank",
+    "70212-9034 - Zoë O'Neil - Feb 3, 2027 1002 PM/fisher.ipynb": "right",
+    "70213-9034 - 明 李 - Feb 3, 2027 914 PM/fisher.ipynb": "blank",
+    "70214-9034 - Team Heron - Feb 3, 2027 914 PM/fisher.ipynb": "right",
 }
 BRIGHTSPACE = """\
 \ufeffOrgDefinedId,Username,Last Name,First Name,\
@@ -76,7 +76,7 @@ PS 1 Points Grade <Numeric MaxPoints:12.5 Weight:10>,End-of-Line Indicator
 """
 
 GRADESCOPE_DOWNLOAD = {
-    "assignment_7_export/submission_9001/gda.ipynb": "right",
+    "assignment_7_export/submission_9001/fisher.ipynb": "right",
     "assignment_7_export/submission_metadata.yml": """\
 submission_9001:
   :submitters:

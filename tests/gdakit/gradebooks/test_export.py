@@ -90,6 +90,14 @@ def test_ids_from_another_gradebook(export):
     assert all(reason in line for reason, line in zip(reasons, report.unmatched, strict=True))
 
 
+@pytest.mark.parametrize(("uploaded", "written"), [(None, 2), (10, 1)])
+def test_work_sent_by_email_replaces_only_an_upload_without_a_score(export, uploaded, written):
+    grades = [from_lms("canvas", "4101", "quillmara", uploaded), *MARA, Grade("mli", 1, 1)]
+    upload, report = export(CANVAS, grades, column="7001")
+    assert report.written == written
+    assert ("Quill, Mara;4101;0041;mquill;Lab A;6,25" in upload) == (uploaded is None)
+
+
 def test_ids_that_lost_their_zeros_are_not_guessed_between(export):
     gradebook = "Name\tUsername\tA [Total Pts: 1,000] |5\nA\t41\t\nB\t41\t\nC\t42\t\n"
     upload, report = export(gradebook, [Grade("041", 1, 2), Grade("0042", 1, 2)])

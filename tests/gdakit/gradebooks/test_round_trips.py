@@ -1,42 +1,48 @@
-"""From each LMS's download to its upload."""
+"""From each LMS's download, through `gdakit grade` and `export`, to its upload."""
 
+import shutil
+import subprocess
+import sys
 import zipfile
+from functools import cache
 
 import pytest
+from typer.testing import CliRunner
 
-from gdakit.cli.export import export
+from gdakit.building.notebooks import as_text
+from gdakit.cli import app
 from gdakit.errors import UserError
-from gdakit.files import write_atomically
-from gdakit.intake import find_submissions
-from gdakit.outputs.records import Record, feedback_path, write_record
 from tests.gdakit.gradebooks import classes
 from tests.gdakit.intake.builders import make_zip
+from tests.notebooks import solved, stubs
 
 
-def grade(download, out):
-    for submission in find_submissions([download], "gda"):
-        right = any(candidate.read() == b"right" for candidate in submission.candidates)
-        record = Record(
-            student=submission.student,
-            assignment="gda",
-            score=None if submission.problem else 100 * right,
-            max_score=100,
-            reason=submission.problem,
-            identity=submission.identity,
-        )
-        write_record(out, record)
-        write_atomically(feedback_path(out, record.student), f"for {record.student}")
+@pytest.fixture(scope="module")
+def grade(tmp_path_factory):
+    notebooks = {"right": as_text(solved("fisher")), "blank": as_text(stubs("fisher"))}
+
+    @cache
+    def run(*files):
+        folder = tmp_path_factory.mktemp("class")
+        make_zip(folder / "download.zip", {name: notebooks.get(text, text) for name, text in files})
+        # The notebooks are the test's own, and confinement has tests of its own.
+        command = "grade fisher download.zip --out graded --jobs 1 --seed 1 --no-sandbox"
+        subprocess.run([sys.executable, "-m", "gdakit", *command.split()], cwd=folder, check=True)
+        return folder / "graded"
+
+    return run
 
 
 @pytest.fixture
-def round_trip(tmp_path, capsys):
-    def run(download, gradebook, column=None, out="upload.csv", adjustments="", encoding="utf-8"):
+def round_trip(tmp_path, grade):
+    def run(download, gradebook, *options, out="upload.csv", adjustments="", encoding="utf-8"):
         graded, book, upload = tmp_path / "graded", tmp_path / "book.csv", tmp_path / out
-        grade(make_zip(tmp_path / "download.zip", download), graded)
+        shutil.copytree(grade(*download.items()), graded)
         (graded / "adjustments.csv").write_text(f"student,points,reason\n{adjustments}")
         book.write_bytes(gradebook.encode(encoding))
-        export(graded, book, upload, column)
-        return upload.read_bytes().decode(encoding).splitlines(), capsys.readouterr().out
+        arguments = ["export", graded, "--gradebook", book, "--out", upload, *options]
+        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        return upload.read_bytes().decode(encoding).splitlines(), result.output
 
     return run
 
@@ -45,7 +51,7 @@ def test_canvas(round_trip):
     upload, report = round_trip(
         classes.CANVAS_DOWNLOAD,
         classes.CANVAS,
-        column="ps 1",
+        "--column=ps 1",
         adjustments="canvas-4103,-10,late\ncanvas-4105,-10,late\n",
     )
     assert upload == [
@@ -65,7 +71,7 @@ def test_canvas(round_trip):
 
 def test_moodle(round_trip, tmp_path):
     upload, report = round_trip(
-        classes.MOODLE_DOWNLOAD, classes.MOODLE, adjustments="moodle-5302,8,bonus\n"
+        classes.MOODLE_DOWNLOAD, classes.MOODLE, adjustments="moodle-5302,8,found an erratum\n"
     )
     assert upload == [
         "\ufeffIdentifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,"
@@ -85,7 +91,8 @@ def test_moodle(round_trip, tmp_path):
         "Cy Vale_5305_assignsubmission_file/feedback.html",
         "Mara Quill_5307_assignsubmission_file/feedback.html",
     ]
-    assert all(f"moodle-{name.split('_')[1]}" in page for name, page in pages.items())
+    assert ["found an erratum" in page for page in pages.values()] == [False, True, False, False]
+    assert ["onlinetext.html" in page for page in pages.values()] == [False, False, True, False]
 
 
 @pytest.mark.parametrize("username", ['"0047"', "47"])
@@ -117,7 +124,12 @@ def test_a_gradescope_group_reaches_another_lms(round_trip):
 
 
 def test_plain_files_named_by_login_or_number(round_trip):
-    files = {"MQuill.ipynb": "right", "0047.ipynb": "blank", "mli.py": "right", "MLI.py": "blank"}
+    files = {
+        "MQuill.ipynb": "right",
+        "0047.ipynb": "blank",
+        "mli.ipynb": "blank",
+        "MLI.ipynb": "blank",
+    }
     upload, report = round_trip(files, classes.BRIGHTSPACE)
     assert upload[1:] == ["#0041,#mquill,12.5,#", "#0047,#mquill2,0,#"]
     assert report.count("lead to 明 李 (0043/mli)") == 2
