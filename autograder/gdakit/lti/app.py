@@ -7,17 +7,15 @@ from werkzeug.exceptions import HTTPException
 
 from gdakit.errors import UserError
 from gdakit.lti.download import utc_text
-from gdakit.lti.tool import Tool
+from gdakit.lti.tool import FORM_BYTES, Tool
 from gdakit.lti.views import entry, instructor, student
 from gdakit.lti.views.common import cookie_name, cookie_options
 from gdakit.lti.visits import VISIT_SECONDS
 from gdakit.tables import format_number
 
-FORM_BYTES = 256_000
-
 # Any site may frame the pages, since an LMS's own address is not part of its registration.
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",

@@ -13,9 +13,10 @@ from urllib.parse import urlencode
 
 import jwt
 import msgspec
-from pylti1p3.contrib.flask import FlaskMessageLaunch, FlaskRequest
+from pylti1p3.contrib.flask.message_launch import FlaskMessageLaunch
+from pylti1p3.contrib.flask.request import FlaskRequest
 from pylti1p3.exception import LtiException
-from pylti1p3.tool_config import ToolConfDict
+from pylti1p3.tool_config.dict import ToolConfDict
 
 from gdakit.errors import UserError
 from gdakit.files import digest_of

@@ -13,7 +13,7 @@ from gdakit.assignment import Assignment
 from gdakit.building.release import release_files, zipped
 from gdakit.errors import UserError
 from gdakit.lti import grading, passback
-from gdakit.lti.app import FORM_BYTES, create_app
+from gdakit.lti.app import create_app
 from gdakit.lti.folder import DataFolder
 from gdakit.lti.queues import consuming
 from gdakit.lti.tool import Offer, Tool
@@ -36,11 +36,9 @@ def serve(
         stack.enter_context(folder.claimed())
         course, names = assignments[0].course, [assignment.name for assignment in assignments]
         workers = [stack.enter_context(closing(Worker(course, names, folder))) for _ in range(jobs)]
-        offers = {
-            a.name: Offer(a, zipped(release_files(a), a.name), a.fingerprint) for a in assignments
-        }
-        for worker in workers:
-            worker.make_ready()
+        releases = {a.name: zipped(release_files(a), a.name) for a in assignments}
+        suites, *_ = [worker.make_ready() for worker in workers]
+        offers = {a.name: Offer(a, releases[a.name], suites[a.name]) for a in assignments}
         scores = passback.Passback(folder)
         uploads = grading.Grading(folder, assignments, workers, scores)
         run = _web_server(Tool(folder, offers, uploads, scores, max_upload_bytes), listen)
@@ -63,7 +61,7 @@ def _web_server(tool: Tool, listen: str) -> Callable[[], None]:
             connection_limit=300,
             asyncore_use_poll=True,
             channel_timeout=30,
-            max_request_body_size=tool.max_upload_bytes + FORM_BYTES,
+            max_request_body_size=tool.max_request_bytes,
             ident="gdakit",
         )
     except (OSError, ValueError) as error:

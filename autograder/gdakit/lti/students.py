@@ -40,6 +40,10 @@ class Student:
         return self.best is not None and self.best.share != self.sent_share
 
     @property
+    def is_score_refused(self) -> bool:
+        return self.failures > 0 and self.is_owed_a_score
+
+    @property
     def shown_name(self) -> str:
         return self.name or self.email or self.subject
 

@@ -7,15 +7,19 @@ from gdakit.errors import UserError
 from gdakit.lti.folder import DataFolder
 from gdakit.lti.grading import Grading
 from gdakit.lti.passback import Passback
+from gdakit.lti.workers import SuiteFacts
+
+# The most that a request may hold besides an uploaded file.
+FORM_BYTES = 256_000
 
 
 @dataclass(frozen=True)
 class Offer:
-    """An assignment with its release as a zip, and its suite's fingerprint at start-up."""
+    """An assignment with its release as a zip."""
 
     assignment: Assignment
     release: bytes
-    suite: str
+    suite: SuiteFacts
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,10 @@ class Tool:
     grading: Grading
     passback: Passback
     max_upload_bytes: int
+
+    @property
+    def max_request_bytes(self) -> int:
+        return self.max_upload_bytes + FORM_BYTES
 
     def offer(self, name: str) -> Offer:
         for known, offer in self.offers.items():

@@ -8,6 +8,7 @@ import multiprocessing
 import signal
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -22,6 +23,14 @@ from gdakit.sandbox.host import CannotConfine
 _SPAWN = multiprocessing.get_context("spawn")
 
 
+@dataclass(frozen=True)
+class SuiteFacts:
+    """What the pages need from an assignment's Grader."""
+
+    setup: str
+    explanations: dict[tuple[str, str], str]
+
+
 class Worker:
     """Starts at once and warms up in the background. For one thread at a time."""
 
@@ -29,21 +38,31 @@ class Worker:
         self._settings = (course, names, folder.seed, folder.path)
         self._start()
 
-    def make_ready(self) -> None:
+    def _start(self) -> None:
+        self._facts: dict[str, SuiteFacts] = {}
+        self._pipe, theirs = _SPAWN.Pipe()
+        with theirs:
+            self._process = _SPAWN.Process(
+                target=_main, args=(theirs, *self._settings), daemon=True
+            )
+            self._process.start()
+
+    def make_ready(self) -> dict[str, SuiteFacts]:
         """Wait for the process, and replace it if it has died.
 
         Raises UserError if a suite is faulty, or student code cannot be confined.
         """
-        if self._pipe.closed or (self._is_ready and not self._process.is_alive()):
+        if self._pipe.closed or (self._facts and not self._process.is_alive()):
             self._start()
-        if not self._is_ready:
-            problem = "A grading process stopped while it was starting."
+        if not self._facts:
+            greeting: object = "A grading process stopped while it was starting."
             with suppress(EOFError):
-                problem = self._pipe.recv()
-            if problem:
+                greeting = self._pipe.recv()
+            if not isinstance(greeting, dict):
                 self._pipe.close()
-                raise UserError(problem)
-            self._is_ready = True
+                raise UserError(greeting)
+            self._facts = greeting
+        return self._facts
 
     def grade(self, assignment: str, student: str, file_name: str, content: bytes) -> Record:
         """Raises EOFError or OSError if the process dies on the way."""
@@ -57,15 +76,6 @@ class Worker:
     def close(self) -> None:
         self._process.kill()
         self._process.join()
-
-    def _start(self) -> None:
-        self._is_ready = False
-        self._pipe, theirs = _SPAWN.Pipe()
-        with theirs:
-            self._process = _SPAWN.Process(
-                target=_main, args=(theirs, *self._settings), daemon=True
-            )
-            self._process.start()
 
 
 def _main(pipe: Connection, course: Course, names: Sequence[str], seed: str, secret: Path) -> None:
@@ -83,7 +93,7 @@ def _main(pipe: Connection, course: Course, names: Sequence[str], seed: str, sec
             never = "`gdakit serve` never grades unconfined. "
             pipe.send(f"{never if isinstance(error, CannotConfine) else ''}{error}")
             return
-        pipe.send("")
+        pipe.send({name: SuiteFacts(g.setup, g.explanations()) for name, g in graders.items()})
         while True:
             name, *upload = pipe.recv()
             submission = submission_from_upload(*upload)

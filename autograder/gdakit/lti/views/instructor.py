@@ -12,6 +12,7 @@ from gdakit.lti.students import hand_ins, named_record, student_by_id, students_
 from gdakit.lti.views.common import (
     database,
     link,
+    offer,
     open_visit,
     page_context,
     page_url,
@@ -34,7 +35,7 @@ def admit_instructors() -> None:
 
 @pages.get("/")
 def overview(problem: str = "") -> str:
-    students = students_of(database(), link().id)
+    students = sorted(students_of(database(), link().id), key=lambda s: not s.is_score_refused)
     return render_template("overview.html", students=students, problem=problem, max_cap=MAX_CAP)
 
 
@@ -72,10 +73,14 @@ def report_page() -> Response:
         for name, (student, attempt) in hand_ins(database(), link().id).items()
         if not attempt.waiting
     }
+    records = [named_record(database(), *hand_in, name) for name, hand_in in graded.items()]
+    suite = offer().suite
     page = render_report(
         link().assignment,
-        [named_record(database(), *hand_in, name) for name, hand_in in graded.items()],
+        records,
         feedback_url=lambda name: page_url("student.feedback", number=graded[name][1].id),
+        explanations=suite.explanations,
+        outdated=[r.student for r in records if not r.fingerprint.startswith(suite.setup)],
     )
     return self_contained(page, has_script=True)
 

@@ -74,7 +74,7 @@ def upload() -> ResponseReturnValue:
         abort(403, "Only the course's students can hand in work.")
     try:
         name, content = _uploaded_file()
-        number, is_new = accept_upload(database(), student, name, content, offer().suite)
+        number, is_new = accept_upload(database(), student, name, content, offer().suite.setup)
     except RequestEntityTooLarge:
         return home(_too_large()), 413
     except TooFast as error:
@@ -115,8 +115,7 @@ def _allowed_attempt(number: int) -> Attempt:
 
 
 def _uploaded_file() -> tuple[str, bytes]:
-    # The web server caps the whole request. The limit that students are told is the file's.
-    request.max_content_length = request.content_length
+    request.max_content_length = tool().max_request_bytes
     sent = request.files.get("file")
     if sent is None or not sent.filename:
         raise UserError("Choose your notebook first.")
