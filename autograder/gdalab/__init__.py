@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gdalab.session import begin, check, hint, progress, ready
+    from gdalab.notebook.commands import begin, check, hint, progress, ready
     from gdalab.sliders import slider
 
 __all__ = ["begin", "check", "hint", "progress", "ready", "slider"]
@@ -14,4 +14,5 @@ def __getattr__(name: str) -> Any:
     # Loaded on demand, so that the grader and its sandbox do not import IPython.
     if name not in __all__:
         raise AttributeError(f"module 'gdalab' has no attribute {name!r}")
-    return getattr(import_module("gdalab.sliders" if name == "slider" else "gdalab.session"), name)
+    home = "gdalab.sliders" if name == "slider" else "gdalab.notebook.commands"
+    return getattr(import_module(home), name)

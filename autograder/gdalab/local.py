@@ -1,45 +1,153 @@
-"""Checking answers in this process, on the public cases."""
+"""Checking answers on the public cases, by the grader's rules."""
 
-from gdalab.answers.calling import run_case
-from gdalab.answers.loading import Functions
+import warnings
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+
 from gdalab.answers.program import Program
+from gdalab.cases import Exercise, GroupKind
 from gdalab.checkfile import Checks
 from gdalab.judging.explain import assess, unattempted
 from gdalab.judging.marks import Attempt
 from gdalab.judging.matching import match_mistake
 from gdalab.results import ExerciseResult
+from gdalab.runner import Runner
+
+_TAMEST_FIRST = get_args(GroupKind)
+# What is wrong here is wrong whatever the functions that it calls return.
+_OWN_PROBLEMS = ("not-attempted", "refused")
+_USABLE_VERDICTS = ("right", "wrong-value", "not-finite", "not-raised")
+# For an answer that shares a helper with one that hung, or a summary would wait for each in turn.
+_TIME_SHARE_AFTER_A_HANG = 0.2
+
+
+@dataclass(frozen=True)
+class Checked:
+    """`is_usable` says that the function can be drawn with, even if its values are wrong.
+
+    `blocker` is the earlier exercise to fix first. `tamest_failure` ranks the kinds of case.
+    `hung_in` is the source of the statements that were running when it ran out of time.
+    """
+
+    result: ExerciseResult
+    is_usable: bool = False
+    blocker: str = ""
+    tamest_failure: int = 0
+    hung_in: frozenset[str] = frozenset()
+
+    @property
+    def passed(self) -> bool:
+        return self.result.status == "passed"
 
 
 class LocalChecker:
-    """Checks one version of the student's code, each exercise at most once."""
+    """Runs an exercise's cases again only when the code that it reaches has changed."""
 
-    def __init__(self, checks: Checks, program: Program) -> None:
-        self._checks = checks
-        self._program = program
-        self._functions = Functions(program.recipes())
-        self._results: dict[str, ExerciseResult] = {}
+    def __init__(self, checks: Checks) -> None:
+        self.checks = checks
+        self._runner = Runner()
+        self._latest: dict[str, tuple[Hashable, Checked]] = {}
 
-    def result(self, name: str) -> ExerciseResult:
-        if name not in self._results:
-            self._results[name] = self._check(name)
-        return self._results[name]
+    def check(self, program: Program, name: str) -> Checked:
+        version = _version(program, name)
+        if name not in self._latest or self._latest[name][0] != version:
+            # The student's own NumPy and warning settings apply in this process.
+            with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+                self._latest[name] = version, self._check(program, self.checks.exercises[name])
+        return self._latest[name][1]
 
-    def _check(self, name: str) -> ExerciseResult:
-        exercise, answer = self._checks.exercises[name], self._program.answers[name]
+    def _check(self, program: Program, exercise: Exercise) -> Checked:
+        answer = program.answers[exercise.name]
         if answer.state != "written":
-            return unattempted(exercise, answer)
-        outcomes = [run_case(self._functions[name], case) for case in exercise.cases]
+            return Checked(unattempted(exercise, answer))
+        earlier = [self.check(program, name) for name in program.earlier_than(exercise.name)]
+        failing = [other for other in earlier if not other.passed]
+        for other in failing:
+            if other.result.problem == "timeout" and other.tamest_failure == 0:
+                # Running it would only wait for the same loop again.
+                unrun = ExerciseResult(exercise.name, 0, exercise.points, "failed")
+                return _blamed(Checked(unrun), other.result)
+        return self._judged(program, exercise, failing)
+
+    def _judged(self, program: Program, exercise: Exercise, failing: list[Checked]) -> Checked:
+        outcomes = self._runner.run(program, exercise, self._time_share(program, exercise.name))
         attempt = Attempt.judged(exercise, outcomes)
-        earlier = [] if attempt.passed else self._program.earlier_than(name)
-        failing = [other for other in earlier if self.result(other).status != "passed"]
+        tamest = _tamest_failure(exercise, attempt)
+        # An earlier function that fails only on harder cases does not explain this failure.
+        suspects = [other.result for other in failing if other.tamest_failure <= tamest]
         # The outputs of a function that calls a wrong one say nothing sure about its own code.
-        mistake = None if attempt.passed or failing else match_mistake(exercise, outcomes)
-        result = assess(exercise, self._program, attempt, mistake, public=True)
-        if failing:
-            result.problem, result.mistakes = "earlier-exercise", []
-            result.example = result.picture = None
-            result.message = (
-                f"`{name}` uses `{failing[0]}`, which does not pass yet. Start there, with"
-                f' `check("{failing[0]}")`: `{name}` itself may well be right.'
-            )
-        return result
+        is_unexplained = not attempt.passed and not suspects
+        mistake = match_mistake(exercise, outcomes) if is_unexplained else None
+        result = assess(exercise, program, attempt, mistake, public=True)
+        is_usable, hung_in = _is_usable(exercise, attempt), _hung_in(program, attempt)
+        checked = Checked(result, is_usable, tamest_failure=tamest, hung_in=hung_in)
+        if attempt.passed or not failing:
+            return checked
+        if suspects and not _is_own_problem(program, result, suspects):
+            return _blamed(checked, suspects[0])
+        result.message += f" It also uses `{failing[0].result.name}`, which does not pass yet."
+        return checked
+
+    def _time_share(self, program: Program, name: str) -> float:
+        sources = {step.source for step in program.answers[name].steps}
+        others = (checked for other, (_, checked) in self._latest.items() if other != name)
+        return _TIME_SHARE_AFTER_A_HANG if any(c.hung_in & sources for c in others) else 1
+
+
+def _blamed(checked: Checked, cause: ExerciseResult) -> Checked:
+    name = checked.result.name
+    state = "is not written yet" if cause.status == "not-attempted" else "does not pass yet"
+    message = (
+        f"`{name}` uses `{cause.name}`, which {state}. Start there, with"
+        f' `check("{cause.name}")`: `{name}` itself may well be right.'
+    )
+    if not cause.max_score:
+        message += " The grader has its own copy of that carry-over, but this check needs yours."
+    result = replace(
+        checked.result,
+        status="partial" if checked.result.status == "partial" else "failed",
+        problem="earlier-exercise",
+        message=message,
+        mistakes=[],
+        example=None,
+        picture=None,
+    )
+    return replace(checked, result=result, blocker=cause.name)
+
+
+def _version(program: Program, name: str) -> Hashable:
+    """All that the result depends on. The cells' numbers are left out, as they keep changing."""
+    answers = (program.answers[other] for other in [name, *program.reached_from(name)])
+    return tuple(
+        (answer.state, *answer.variables, *((step.line, step.source) for step in answer.steps))
+        for answer in answers
+    )
+
+
+def _tamest_failure(exercise: Exercise, attempt: Attempt) -> int:
+    pairs = zip(exercise.cases, attempt.verdicts, strict=True)
+    kinds = [case.group.kind for case, verdict in pairs if verdict != "right"]
+    return min(map(_TAMEST_FIRST.index, kinds), default=len(_TAMEST_FIRST))
+
+
+def _hung_in(program: Program, attempt: Attempt) -> frozenset[str]:
+    stack = attempt.stopped.stack if attempt.stopped and attempt.stopped.stop == "timeout" else ()
+    return frozenset(step.source for step in map(program.step_at, stack) if step)
+
+
+def _is_usable(exercise: Exercise, attempt: Attempt) -> bool:
+    pairs = zip(exercise.cases, attempt.verdicts, strict=True)
+    ordinary = [v for case, v in pairs if case.group.kind == "ordinary" and not case.raises]
+    is_harmful = attempt.stopped or any(outcome.changed for outcome in attempt.outcomes)
+    return not is_harmful and all(verdict in _USABLE_VERDICTS for verdict in ordinary)
+
+
+def _is_own_problem(
+    program: Program, result: ExerciseResult, suspects: list[ExerciseResult]
+) -> bool:
+    if result.problem == "syntax-error":
+        return bool(program.answers[result.name].broken)
+    return result.problem in _OWN_PROBLEMS and all(s.problem != result.problem for s in suspects)

@@ -24,6 +24,9 @@ def slider(
     import matplotlib.pyplot as plt
     from IPython.display import Image, display
 
+    from gdalab.display import notice_html
+    from gdalab.notebook.guard import in_a_line
+
     def picture(value: float) -> Image:
         figure, png = draw(value), io.BytesIO()
         figure.savefig(png, format="png")
@@ -36,7 +39,13 @@ def slider(
     )
 
     def redraw(change: Any) -> None:
-        shown.update(picture(change.new))
+        try:
+            shown.update(picture(change.new))
+        except Exception as error:
+            # Raised from a widget it would go to a log, and leave the old picture standing.
+            plt.close("all")
+            text = f"There is no picture for {label} = {change.new:g} ({in_a_line(error)})."
+            shown.update({"text/plain": text, "text/html": notice_html(text)}, raw=True)
 
     control.observe(redraw, names="value")
     still = f"Shown for {label} = {start:g}. In JupyterLab a slider here redraws the picture."

@@ -5,9 +5,11 @@ import sys
 import typer
 
 from gdakit.cli.build import build
+from gdakit.cli.check import check
 from gdakit.cli.export import export
 from gdakit.cli.grade import grade
 from gdakit.cli.init import init
+from gdakit.cli.learn import learn
 from gdakit.cli.new import new
 from gdakit.cli.release import release
 from gdakit.cli.serve import serve
@@ -27,6 +29,8 @@ app.command()(new)
 app.command()(build)
 app.command()(export)
 app.command()(release)
+app.command()(learn)
+app.command()(check)
 app.add_typer(serve, name="serve")
 
 

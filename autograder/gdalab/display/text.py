@@ -14,7 +14,7 @@ def exercise_text(
     result: ExerciseResult, warnings: Sequence[str] = (), withheld: Sequence[str] = ()
 ) -> str:
     """`withheld` names the groups that only the grader runs."""
-    paragraphs = [_wrapped(result.message), *(_wrapped(f"! {text}") for text in warnings)]
+    paragraphs = [_wrapped(result.message), *(_wrapped(f"! Note: {text}") for text in warnings)]
     if result.example:
         paragraphs.append("\n".join(_example_lines(result.example)))
     if result.status != "passed":

@@ -37,7 +37,11 @@ def group_symbol(group: GroupResult) -> str:
 
 def verdict(result: ExerciseResult) -> str:
     """For example "Failed: wrong shape"."""
-    return ": ".join(filter(None, [_STATUSES[result.status], _PROBLEMS.get(result.problem)]))
+    return ": ".join(filter(None, [_STATUSES[result.status], problem_name(result)]))
+
+
+def problem_name(result: ExerciseResult) -> str:
+    return _PROBLEMS.get(result.problem, "")
 
 
 def number(value: float) -> str:
@@ -50,10 +54,10 @@ def points(marked: ExerciseResult | GroupResult) -> str:
     return f"{number(marked.score)} / {number(marked.max_score)}"
 
 
-def listed(names: Iterable[str], form: str = "`{}`") -> str:
+def listed(names: Iterable[str], form: str = "`{}`", conjunction: str = "and") -> str:
     """For example "`a`, `b` and `c`"."""
     *most, last = map(form.format, names)
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
 def remarks(result: ExerciseResult, withheld: Sequence[str]) -> list[str]:
@@ -65,12 +69,14 @@ def remarks(result: ExerciseResult, withheld: Sequence[str]) -> list[str]:
             " so that one mistake costs only once."
         )
     if withheld:
-        found.append(
-            f"These checks cover ordinary cases. The grader will add: {listed(withheld, '“{}”')}."
-        )
+        found.append(withheld_remark(withheld))
     if not result.max_score and result.status != "passed":
         found.append("A carry-over costs no marks, but the cells that use it here need it.")
     return found
+
+
+def withheld_remark(groups: Sequence[str]) -> str:
+    return f"These checks cover ordinary cases; the grader will add {listed(groups, '“{}”')}."
 
 
 def tally(results: Sequence[ExerciseResult]) -> str:
@@ -78,3 +84,12 @@ def tally(results: Sequence[ExerciseResult]) -> str:
     passed = sum(result.status == "passed" for result in graded)
     score, total = sum(r.score for r in graded), sum(r.max_score for r in graded)
     return f"{passed} of {len(graded)} exercises pass: {number(score)} of {number(total)} points"
+
+
+def progress_notes(results: Sequence[ExerciseResult], is_basic: bool) -> list[str]:
+    """What follows a summary of the local checks."""
+    to_do = [result.name for result in results if result.status != "passed" and result.max_score]
+    notes = [f"Next: `{to_do[0]}`."] if to_do else []
+    if is_basic:
+        return [*notes, "These checks cover ordinary cases; the grader will add harder ones."]
+    return notes or ["The grader tries the same kinds of case on other data. Save your notebook."]

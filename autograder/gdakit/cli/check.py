@@ -1,0 +1,40 @@
+"""`gdakit check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gdakit.cli.options import CourseFolder
+from gdakit.errors import UserError
+from gdakit.terminal import printable
+
+
+def check(
+    notebook: Annotated[
+        Path, typer.Argument(metavar="NOTEBOOK", help="A notebook or its .py export, by any name.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Check your own notebook on the public cases. Exits 0 only if every exercise passes.
+
+    The code runs unconfined, as it does in the notebook. For other people's work use `grade`.
+    """
+    from gdakit import checking
+    from gdakit.recognising import read_notebook_cells, recognise
+    from gdalab.display.console import echo
+
+    try:
+        cells = read_notebook_cells(notebook)
+        found = recognise(notebook, cells, course)
+    except UserError as error:
+        if as_json:
+            echo(checking.refusal_json(notebook.stem, str(error)))
+        raise
+    typer.echo(printable(f"Using {found.origin}"), err=True)
+    checks = found.load()
+    result = checking.check_cells(notebook.stem, cells, checks)
+    echo(printable((checking.result_json if as_json else checking.result_text)(result, checks)))
+    if any(exercise.max_score and exercise.status != "passed" for exercise in result.exercises):
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Checking from inside a running notebook."""

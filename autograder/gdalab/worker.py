@@ -1,0 +1,68 @@
+"""The process in which local checks call the student's functions. `runner` starts it.
+
+It is no sandbox. It is there so that a crash or an endless loop cannot take the notebook with it.
+"""
+
+import faulthandler
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from gdalab.answers.calling import run_case
+from gdalab.answers.loading import Functions
+
+# How faulthandler starts its report when time is up.
+OUT_OF_TIME = "Timeout ("
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def serve() -> None:
+    """Answer each request with one outcome per case, until the other side hangs up."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # An answer that reads stdin or writes to stdout's descriptor must not touch the messages.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    send(replies, "ready")
+    while requests.peek(1):
+        recipes, name, cases, limits = pickle.load(requests)
+        function = Functions(recipes)[name]
+        with _time_limit(*limits):
+            for case in cases:
+                send(replies, run_case(function, case))
+    os._exit(0)  # an answer may have left a thread running
+
+
+@contextmanager
+def _time_limit(cpu_seconds: float, wall_seconds: float) -> Iterator[None]:
+    """When time is up, write the running lines to stderr and end the process."""
+    finished, deadline, log = threading.Event(), time.process_time() + cpu_seconds, sys.stderr
+
+    def watch() -> None:
+        while not finished.wait(0.05):
+            if time.process_time() > deadline:
+                print(OUT_OF_TIME, file=log, flush=True)
+                faulthandler.dump_traceback(log)
+                os._exit(1)
+
+    # This timer also stops what waits, and a loop in C that never lets `watch` run.
+    faulthandler.dump_traceback_later(wall_seconds, exit=True, file=log)
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+        faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    serve()
