@@ -8,6 +8,7 @@ from gdakit.cli.build import build
 from gdakit.cli.check import check
 from gdakit.cli.export import export
 from gdakit.cli.grade import grade
+from gdakit.cli.gradescope import gradescope
 from gdakit.cli.init import init
 from gdakit.cli.learn import learn
 from gdakit.cli.new import new
@@ -29,6 +30,7 @@ app.command()(new)
 app.command()(build)
 app.command()(export)
 app.command()(release)
+app.command()(gradescope)
 app.command()(learn)
 app.command()(check)
 app.add_typer(serve, name="serve")

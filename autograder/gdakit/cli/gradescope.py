@@ -1,0 +1,38 @@
+"""`gdakit gradescope`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gdakit.cli.options import AssignmentName, CourseFolder, open_course
+from gdakit.terminal import printable
+
+
+class Visibility(StrEnum):
+    VISIBLE = "visible"
+    AFTER_DUE_DATE = "after_due_date"
+    AFTER_PUBLISHED = "after_published"
+
+
+def gradescope(
+    name: AssignmentName,
+    out: Annotated[Path, typer.Option(metavar="ZIP", help="The file to upload to Gradescope.")],
+    visibility: Annotated[
+        Visibility, typer.Option(help="When students see their scores and feedback.")
+    ] = Visibility.VISIBLE,
+    course: CourseFolder = None,
+) -> None:
+    """Make an autograder zip for Gradescope."""
+    from gdakit.gradescope.archive import write_autograder
+
+    assignment = open_course(course).assignment(name)
+    write_autograder(assignment, out, visibility.value)
+    lines = [
+        f"Wrote {out}. It holds the answers and the secret seed: keep it from students.",
+        f"Upload it under Configure Autograder, and set Autograder Points to"
+        f" {assignment.max_score:g}.",
+        'Work that cannot be graded gets a 0 marked "NOT GRADED". Look for those before you publish.',
+    ]
+    typer.echo(printable("\n".join(lines)))

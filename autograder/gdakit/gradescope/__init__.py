@@ -1,0 +1,1 @@
+"""Gradescope: the autograder zip, and the program that runs in its container."""
