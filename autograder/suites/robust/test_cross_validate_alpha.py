@@ -48,7 +48,7 @@ def test_ties(student, rng):
 @edge("uneven folds and d > m")
 def test_uneven(student, rng):
     """Every row counts once, whatever the size of its fold. A fold may be a single row."""
-    student.cross_validate_alpha.agrees(*LINE, np.array([0, 1, 1, 2, 0, 1, 0]), np.array([0.1]))
+    student.cross_validate_alpha.agrees(*LINE, np.array([0, 1, 0, 1, 0, 2, 1]), np.array([0.1]))
     X, y = np.array([[0.0], [1.0], [2.0], [4.0], [5.0], [6.0], [9.0], [3.4]]), np.repeat([0, 1], 4)
     student.cross_validate_alpha.agrees(X, y, np.array([0, 0, 1, 1, 0, 0, 1, 1]), np.array([0.2]))
     X, y = synthetic.classes(rng, (5, 8), 15, separation=0.4)

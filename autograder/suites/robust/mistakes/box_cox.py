@@ -53,7 +53,7 @@ def _(reference, x, lam):
 
 @mistake
 def logarithm_left_out(reference, x, lam):
-    """You exponentiate the wrong quantity. x^λ − 1 is e^t − 1 for t = λ · ln x, not for λx or x^λ."""
+    """You exponentiate the wrong quantity. x^λ − 1 is e^t − 1 for t = λ · ln x, not λx or x^λ."""
     return _power(reference, x, lam, lambda x: np.expm1(lam * x) / lam)
 
 
