@@ -16,6 +16,8 @@ class Database:
     """Each thread has its own connection. A commit returns once the change is on the disk."""
 
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise UserError(f"SQLite 3.35 is needed, and Python has {sqlite3.sqlite_version}.")
         self._path = path
         self._local = threading.local()
         self._writing = threading.Lock()

@@ -15,6 +15,7 @@ from gdakit.grading.seed import stored_seed
 from gdakit.lti.addresses import public_url
 from gdakit.lti.database import Database
 
+_DATABASE = "tool.sqlite"
 _MARK = "gdakit-serve"
 
 
@@ -29,7 +30,7 @@ class DataFolder:
         self.url = public_url(self._read("url"))
         self.private_key = self._read("private-key.pem")
         self.cookie_key = self._read("cookie-key")
-        self.database = Database(self.path / "tool.sqlite")
+        self.database = Database(self.path / _DATABASE)
         self.seed = stored_seed(self.path / "seed")
 
     @classmethod
@@ -38,7 +39,7 @@ class DataFolder:
         url = public_url(url)
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
         ignore = path / ".gitignore"
-        is_ours = (path / "url").is_file() and (path / "private-key.pem").is_file()
+        is_ours = (path / _DATABASE).is_file()
         is_begun = ignore.is_file() and _MARK.encode() in ignore.read_bytes()
         if any(path.iterdir()) and not (is_ours or is_begun):
             raise UserError(f"{path} holds other files. Give --data a folder of its own.")

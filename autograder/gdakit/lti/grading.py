@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from huey import RetryTask
 
 from gdakit.assignment import Assignment
-from gdakit.lti.attempts import Attempt, attempt_by_id, content_of, store_record
+from gdakit.lti.attempts import Attempt, attempt_by_id, attempts_of, content_of, store_record
 from gdakit.lti.folder import DataFolder
 from gdakit.lti.links import link_by_id
 from gdakit.lti.passback import Passback
@@ -38,19 +38,21 @@ class Grading:
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for worker in workers:
             self._idle.put(worker)
+        self._in_queue: set[int] = set()
+        self._lock = threading.Lock()
         self._finished = threading.Condition()
         self._watchers = threading.Semaphore(WATCHERS)
         self.queue = empty_queue(folder, "grading")
         self._task = self.queue.task(name="grade", retries=100, retry_delay=30)(self._run)
-        for row in self._database.rows(
-            "SELECT id, student FROM attempts WHERE waiting ORDER BY id"
-        ):
-            self.request(*row)
+        for (student,) in self._database.rows("SELECT student FROM attempts WHERE waiting"):
+            self.request(student)
 
-    def request(self, attempt: int, student: int) -> None:
-        """A student's second waiting upload goes behind everybody's first."""
-        select = "SELECT count(*) FROM attempts WHERE student = ? AND waiting AND id < ?"
-        self._task(attempt, priority=-self._database.row(select, student, attempt)[0])
+    def request(self, student: int) -> None:
+        """Grade the student's waiting uploads one at a time, so nobody can hold every worker."""
+        with self._lock:
+            if student not in self._in_queue and self._oldest_waiting(student):
+                self._task(student)
+                self._in_queue.add(student)
 
     def wait_for(self, number: int, seconds: float) -> Attempt:
         """The attempt once it is graded or the time is up. A crowd gets it without waiting."""
@@ -64,18 +66,22 @@ class Grading:
                 self._watchers.release()
         return attempt_by_id(self._database, number)
 
-    def _run(self, number: int) -> None:
-        attempt = attempt_by_id(self._database, number)
-        link = link_by_id(self._database, student_by_id(self._database, attempt.student).link)
-        if link.assignment not in self._assignments:
-            _log.warning("Upload %d waits until %s is served again.", number, link.assignment)
+    def _oldest_waiting(self, student: int) -> Attempt | None:
+        return next((a for a in attempts_of(self._database, student) if a.waiting), None)
+
+    def _run(self, student: int) -> None:
+        name = link_by_id(self._database, student_by_id(self._database, student).link).assignment
+        if name not in self._assignments:
+            _log.warning("An upload is waiting until %s is served again.", name)
             return
-        if attempt.waiting:
-            record = self._grade(attempt, self._assignments[link.assignment])
-            store_record(self._database, number, record)
+        if attempt := self._oldest_waiting(student):
+            store_record(self._database, attempt.id, self._grade(attempt, self._assignments[name]))
         with self._finished:
             self._finished.notify_all()
-        self._passback.request(attempt.student)
+        self._passback.request(student)
+        with self._lock:
+            self._in_queue.discard(student)
+        self.request(student)
 
     def _grade(self, attempt: Attempt, assignment: Assignment) -> Record:
         student = str(attempt.student)

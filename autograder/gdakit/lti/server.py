@@ -31,7 +31,6 @@ def serve(
     """Run until a signal. No port is opened before the graders are known to be confined."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    _stop_on_signals()
     with ExitStack() as stack:
         stack.enter_context(folder.claimed())
         course, names = assignments[0].course, [assignment.name for assignment in assignments]
@@ -44,6 +43,7 @@ def serve(
         run = _web_server(Tool(folder, offers, uploads, scores, max_upload_bytes), listen)
         stack.enter_context(consuming(scores.queue, passback.WORKERS))
         stack.enter_context(consuming(uploads.queue, jobs))
+        _stop_on_signals()
         on_ready()
         run()
 

@@ -66,6 +66,13 @@ def drain(queue):
             queue.execute(task)
 
 
+def grading_queue(folder, grade):
+    worker = SimpleNamespace(make_ready=dict, grade=grade)
+    return Grading(
+        folder, [notebooks.assignment("fisher")], [worker], passback.Passback(folder)
+    ).queue
+
+
 def test_no_order_of_results_failures_and_restarts_leaves_a_lower_score(folder, launch, gradebook):
     generator = random.Random(0)
 
@@ -104,15 +111,25 @@ def test_a_link_that_is_given_another_assignment_stops_sending_the_old_scores(
     assert [score for _, score in gradebook.scores] == [70]
 
 
+def test_a_students_second_upload_waits_behind_everybodys_first(folder, launch):
+    graded_files = []
+
+    def grade(assignment, student, file_name, content):
+        graded_files.append(content)
+        return Record(student=student, assignment=assignment, score=None, max_score=100)
+
+    for sub, content in (("mara", b"first"), ("mara", b"second"), ("zoe", b"only")):
+        accept_upload(folder.database, launch(sub).student, "a.py", content, "suite")
+    drain(grading_queue(folder, grade))
+    assert graded_files == [b"first", b"only", b"second"]
+
+
 def test_an_upload_that_always_kills_its_worker_ends_without_a_score(folder, launch):
     def die(*upload):
         raise EOFError
 
     number, _ = accept_upload(folder.database, launch().student, "a.py", b"x", "suite")
-    worker = SimpleNamespace(make_ready=dict, grade=die)
-    drain(
-        Grading(folder, [notebooks.assignment("fisher")], [worker], passback.Passback(folder)).queue
-    )
+    drain(grading_queue(folder, die))
     attempt = attempt_by_id(folder.database, number)
     assert (attempt.tries, attempt.counts) == (MAX_TRIES, False)
     assert "grader failed" in attempt.reason

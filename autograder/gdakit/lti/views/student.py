@@ -81,8 +81,7 @@ def upload() -> ResponseReturnValue:
         return make_response(home(str(error)), 429, {"Retry-After": str(error.seconds)})
     except UserError as error:
         return home(str(error)), 409 if isinstance(error, NoAttemptsLeft) else 400
-    if is_new:
-        tool().grading.request(number, student)
+    tool().grading.request(student)
     return redirect(page_url(".attempt", number=number, repeat=None if is_new else 1), 303)
 
 
