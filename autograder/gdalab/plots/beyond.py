@@ -95,7 +95,7 @@ def learning_curves(sizes: Sequence[int], panels: Mapping[str, Mapping[str, Arra
         for k, (method, errors) in enumerate(curves.items()):
             ax.plot(sizes, 100 * np.asarray(errors), label=method, **_line_style(k))
         ax.set(title=title, xlabel="training rows m", ylabel="test error (%)", xscale="log")
-        ax.set_xticks(sizes, map(str, sizes))
+        ax.set_xticks(sizes, [str(size) for size in sizes])
         ax.minorticks_off()
         ax.grid(alpha=0.25)
     _legend_below(fig, axes[0])
