@@ -5,6 +5,7 @@ import sys
 import typer
 
 from gdakit.cli.build import build
+from gdakit.cli.canvas import canvas
 from gdakit.cli.check import check
 from gdakit.cli.export import export
 from gdakit.cli.grade import grade
@@ -33,6 +34,7 @@ app.command()(release)
 app.command()(gradescope)
 app.command()(learn)
 app.command()(check)
+app.add_typer(canvas, name="canvas")
 app.add_typer(serve, name="serve")
 
 

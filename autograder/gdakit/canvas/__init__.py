@@ -1,0 +1,1 @@
+"""Canvas's REST API: pulling submissions, and pushing scores with their feedback."""
