@@ -1,0 +1,1 @@
+"""The known mistakes of `gda`, one module for each exercise."""

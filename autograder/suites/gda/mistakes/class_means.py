@@ -1,0 +1,156 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .parts import variants
+
+
+def sums(X, y):
+    return np.array([X[y == k].sum(axis=0) for k in (0, 1)], dtype=float)
+
+
+def counts(y):
+    return np.bincount(y)[:, None]
+
+
+@mistake
+def divided_by_all_rows(reference, X, y):
+    """You divide each class's sum by m, the number of all rows. Divide it by the number of rows in
+    that class."""
+    return sums(X, y) / len(y)
+
+
+@mistake
+def other_class_count(reference, X, y, which=(1, 0)):
+    """You divide a class's sum by the other class's count. Each sum needs its own."""
+    return sums(X, y) / counts(y)[list(which)]
+
+
+variants(other_class_count, "which", [(0, 0), (1, 1)])
+
+
+@mistake
+def sums_not_means(reference, X, y):
+    """You return each class's sum. Divide it by the number of rows in the class."""
+    return sums(X, y)
+
+
+@mistake
+def count_off_by_one(reference, X, y, extra=-1):
+    """Your divisor is off by one. A mean divides by the number of rows in the class, exactly."""
+    return sums(X, y) / (counts(y) + extra)
+
+
+variants(count_off_by_one, "extra", [1])
+
+
+@mistake
+def counts_along_the_features(reference, X, y):
+    """Your two counts divide the columns instead of the rows. Shape (2,) broadcasts along the last
+    axis: make the counts a column."""
+    return sums(X, y) / np.bincount(y)
+
+
+@mistake
+def classes_swapped(reference, X, y):
+    """Your rows are swapped. Row 0 is the mean of class 0, and row 1 that of class 1."""
+    return reference.class_means(X, y)[::-1]
+
+
+@mistake
+def order_of_appearance(reference, X, y):
+    """You put first whichever class appears first in y. Row k belongs to label k."""
+    return reference.class_means(X, y)[[y[0], 1 - y[0]]]
+
+
+@mistake
+def transposed(reference, X, y):
+    """Your means are the columns of the result. They should be its rows: shape (2, d)."""
+    return reference.class_means(X, y).T
+
+
+@mistake
+def axis_left_out(reference, X, y):
+    """You average all the features together, into one number for each class. Average down the
+    rows only, with `axis=0`."""
+    return np.array([X[y == k].mean() for k in (0, 1)])
+
+
+@axis_left_out.variant
+def _(reference, X, y):
+    return np.array([np.full(X.shape[1], X[y == k].mean()) for k in (0, 1)])
+
+
+@mistake
+def overall_mean(reference, X, y):
+    """Both of your rows are the mean of all the data. Select each class's rows first."""
+    return np.array([X.mean(axis=0)] * 2)
+
+
+@mistake
+def one_class_twice(reference, X, y, label=0):
+    """Both of your rows are the mean of the same class. Check the label in the second mask."""
+    return reference.class_means(X, y)[[label, label]]
+
+
+variants(one_class_twice, "label", [1])
+
+
+@mistake
+def integer_buffer(reference, X, y):
+    """Your means are cut down to whole numbers when X holds integers. An array made with
+    `zeros_like(X)` or `dtype=X.dtype` cannot hold fractions: make it float."""
+    return reference.class_means(X, y).astype(X.dtype)
+
+
+@mistake
+def floor_division(reference, X, y):
+    """Your means are rounded down. `//` is floor division: use `/`."""
+    return sums(X, y) // counts(y)
+
+
+@mistake
+def always_integers(reference, X, y):
+    """Your means lose their fractions. An array that starts as integers, such as
+    `np.array([0, 0])`, cuts off whatever you store in it."""
+    return reference.class_means(X, y).astype(int)
+
+
+@mistake
+def labels_as_indices(reference, X, y):
+    """You use the labels as row numbers: `X[y]` picks rows 0 and 1 over and over. A mask needs
+    booleans, as in `y == 1`."""
+    return np.array([X[1 - y].mean(axis=0), X[y].mean(axis=0)])
+
+
+@mistake
+def rows_assumed_sorted(reference, X, y):
+    """You split the rows by position, as if class 0 came first. The labels may be in any order."""
+    cut = np.sum(y == 0)
+    return np.array([X[:cut].mean(axis=0), X[cut:].mean(axis=0)])
+
+
+@mistake
+def median(reference, X, y):
+    """You return each class's median. The MLE of a Gaussian's centre is the mean."""
+    return np.array([np.median(X[y == k], axis=0) for k in (0, 1)])
+
+
+@mistake
+def two_features_assumed(reference, X, y):
+    """Your function works only when d = 2. Take d from the shape of X."""
+    means = np.zeros((2, 2))
+    for k in (0, 1):
+        means[k] = X[y == k].mean(axis=0)
+    return means
+
+
+@two_features_assumed.variant
+def _(reference, X, y):
+    return reference.class_means(X[:, [0, 1]], y)
+
+
+@mistake
+def squeezed(reference, X, y):
+    """With one feature your result loses an axis. It must keep the shape (2, 1)."""
+    return reference.class_means(X, y).squeeze()

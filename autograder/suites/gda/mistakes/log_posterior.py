@@ -1,0 +1,232 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .parts import variants
+
+
+def densities(reference, X, means, cov):
+    return np.column_stack([reference.gaussian_log_density(X, mean, cov) for mean in means])
+
+
+def joints(reference, X, phi, means, cov):
+    return densities(reference, X, means, cov) + np.log([1 - phi, phi])
+
+
+def normalised(scores):
+    return scores - np.logaddexp(scores[:, :1], scores[:, 1:])
+
+
+def log_odds(reference, X, phi, means, cov):
+    theta, theta0 = reference.linear_boundary(phi, means, cov)
+    return X @ theta + theta0
+
+
+@mistake
+def prior_left_out(reference, X, phi, means, cov):
+    """Your result does not depend on φ, as if the classes were equally common. Add log(1 − φ) to
+    class 0's log density and log φ to class 1's."""
+    return reference.log_posterior(X, 0.5, means, cov)
+
+
+@mistake
+def prior_inverted(reference, X, phi, means, cov):
+    """Your priors are swapped. φ belongs to class 1, and 1 − φ to class 0."""
+    return normalised(densities(reference, X, means, cov) + np.log([phi, 1 - phi]))
+
+
+@mistake
+def prior_without_log(reference, X, phi, means, cov):
+    """You add the priors themselves to log densities. Add their logs."""
+    return normalised(densities(reference, X, means, cov) + np.array([1 - phi, phi]))
+
+
+@mistake
+def prior_multiplied(reference, X, phi, means, cov, transform=np.array):
+    """You multiply the log densities by something made from the prior. In log space a product
+    becomes a sum: add the log of the prior."""
+    return normalised(densities(reference, X, means, cov) * transform([1 - phi, phi]))
+
+
+variants(prior_multiplied, "transform", [np.log])
+
+
+@mistake
+def one_prior_missing(reference, X, phi, means, cov):
+    """Class 1 has its prior, but class 0 lacks log(1 − φ)."""
+    return normalised(densities(reference, X, means, cov) + np.log([1, phi]))
+
+
+@mistake
+def one_minus_log(reference, X, phi, means, cov):
+    """Class 0's log prior is log(1 − φ). You have 1 − log φ."""
+    return normalised(
+        densities(reference, X, means, cov) + np.array([1 - np.log(phi), np.log(phi)])
+    )
+
+
+@mistake
+def not_normalised(reference, X, phi, means, cov):
+    """You return the log joints, whose probabilities do not sum to 1. Subtract each row's
+    log-sum-exp: that is the denominator of Bayes' rule."""
+    return joints(reference, X, phi, means, cov)
+
+
+@mistake
+def normaliser_without_prior(reference, X, phi, means, cov):
+    """Your denominator sums the bare densities. It must sum the joints, priors included."""
+    return reference.log_posterior(X, 0.5, means, cov) + np.log([1 - phi, phi])
+
+
+@mistake
+def normalised_by_the_maximum(reference, X, phi, means, cov):
+    """You subtract each row's maximum, which gives the likelier class a probability of 1. Subtract
+    the row's log-sum-exp."""
+    scores = joints(reference, X, phi, means, cov)
+    return scores - scores.max(axis=1, keepdims=True)
+
+
+@mistake
+def logs_summed(reference, X, phi, means, cov):
+    """Your denominator is the sum of the two logs, which is the log of a product. You need the log
+    of the sum."""
+    scores = joints(reference, X, phi, means, cov)
+    return scores - scores.sum(axis=1, keepdims=True)
+
+
+@mistake
+def logs_divided(reference, X, phi, means, cov):
+    """You divide one log by another. The log of a quotient is a difference: subtract."""
+    scores = joints(reference, X, phi, means, cov)
+    return scores / reference.log_sum_exp(scores)[:, None]
+
+
+@logs_divided.variant
+def _(reference, X, phi, means, cov):
+    scores = joints(reference, X, phi, means, cov)
+    return scores / scores.sum(axis=1, keepdims=True)
+
+
+@mistake
+def normalised_over_the_rows(reference, X, phi, means, cov):
+    """You normalise across the points. Each point's two probabilities must sum to 1 by
+    themselves."""
+    scores = joints(reference, X, phi, means, cov)
+    return scores - reference.log_sum_exp(scores.T)
+
+
+@normalised_over_the_rows.variant
+def _(reference, X, phi, means, cov):
+    scores = joints(reference, X, phi, means, cov)
+    return scores - reference.log_sum_exp(scores.reshape(1, -1))
+
+
+@mistake
+def totals_along_the_row(reference, X, phi, means, cov):
+    """Your totals have shape (m,), so they are matched with the two columns: that raises, or is
+    wrong when m = 2. Make them a column before you subtract."""
+    scores = joints(reference, X, phi, means, cov)
+    return scores - reference.log_sum_exp(scores)
+
+
+@mistake
+def columns_swapped(reference, X, phi, means, cov):
+    """Your columns are swapped. Column 0 is class 0, and column 1 is class 1."""
+    return reference.log_posterior(X, phi, means, cov)[:, ::-1]
+
+
+@mistake
+def means_swapped(reference, X, phi, means, cov):
+    """Each class has the other's mean. Row k of `means` belongs to class k."""
+    return reference.log_posterior(X, phi, means[::-1], cov)
+
+
+@mistake
+def one_mean_twice(reference, X, phi, means, cov):
+    """Your result is just the prior, whatever the point: both classes use the same mean."""
+    return reference.log_posterior(X, phi, means[[0, 0]], cov)
+
+
+@mistake
+def transposed(reference, X, phi, means, cov):
+    """Your result has a row for each class. It should have a row for each point: shape (m, 2)."""
+    return reference.log_posterior(X, phi, means, cov).T
+
+
+@mistake
+def class_one_only(reference, X, phi, means, cov):
+    """You return the column of class 1 alone. Return both, in shape (m, 2)."""
+    return reference.log_posterior(X, phi, means, cov)[:, 1]
+
+
+@mistake
+def probabilities_not_logs(reference, X, phi, means, cov):
+    """You return the probabilities. Return their logs, worked out without leaving log space."""
+    return np.exp(reference.log_posterior(X, phi, means, cov))
+
+
+@mistake
+def half_missing(reference, X, phi, means, cov):
+    """Your log densities lack the ½ before the quadratic form, so the points count twice as much
+    as they should against the prior."""
+    return reference.log_posterior(X, phi, means, cov / 2)
+
+
+@mistake
+def covariance_for_its_inverse(reference, X, phi, means, cov):
+    """Your quadratic forms use Σ where they need Σ⁻¹."""
+    return reference.log_posterior(X, phi, means, np.linalg.inv(cov))
+
+
+@mistake
+def epsilon_in_the_log(reference, X, phi, means, cov, epsilon=1e-8):
+    """You add a small constant inside a log. Beside a small probability it is not small. Work with
+    logs throughout, and nothing needs protecting."""
+    return np.log(np.exp(reference.log_posterior(X, phi, means, cov)) + epsilon)
+
+
+variants(epsilon_in_the_log, "epsilon", [1e-6, 1e-9, 1e-10, 1e-12, 1e-15])
+
+
+@mistake(credit=0.4)
+def epsilon_in_the_prior(reference, X, phi, means, cov, epsilon=1e-8):
+    """You add a small constant to the priors before the log, which matters when a class is rare.
+    φ is never 0 or 1, so take its log as it is."""
+    log_priors = np.log(np.array([1 - phi, phi]) + epsilon)
+    return normalised(densities(reference, X, means, cov) + log_priors)
+
+
+variants(epsilon_in_the_prior, "epsilon", [1e-9, 1e-10, 1e-12])
+
+
+@mistake
+def densities_underflow(reference, X, phi, means, cov):
+    """You leave log space for Bayes' rule. Far from the means both densities underflow to 0, and
+    nothing can be recovered from 0/0. Subtract the log-sum-exp of the log joints."""
+    weights = np.exp(joints(reference, X, phi, means, cov))
+    return np.log(weights / weights.sum(axis=1, keepdims=True))
+
+
+@mistake
+def probability_underflows(reference, X, phi, means, cov):
+    """You form a probability and then take its log. Far from the boundary it has become exactly 0
+    by then. Keep everything as logs, in both columns."""
+    return np.log(np.exp(reference.log_posterior(X, phi, means, cov)))
+
+
+@probability_underflows.variant
+def _(reference, X, phi, means, cov):
+    p = 1 / (1 + np.exp(-log_odds(reference, X, phi, means, cov)))
+    return np.log(np.column_stack([1 - p, p]))
+
+
+@mistake
+def probability_floored(reference, X, phi, means, cov):
+    """Your logs stop at a floor, as happens when a probability is clipped or has a tiny constant
+    added. A probability of exp(−2000) must give −2000: stay in log space."""
+    return np.log(np.exp(reference.log_posterior(X, phi, means, cov)) + 1e-300)
+
+
+@probability_floored.variant
+def _(reference, X, phi, means, cov):
+    return np.maximum(reference.log_posterior(X, phi, means, cov), np.log(1e-16))

@@ -1,0 +1,140 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .parts import variants
+
+
+def shifted_sum(A, shift):
+    """The sum of each row's exponentials, after taking `shift` from it."""
+    return np.exp(A - np.reshape(shift, (-1, 1))).sum(axis=1)
+
+
+@mistake
+def no_shift(reference, A):
+    """You call exp on the entries as they are, and it overflows above 709 and underflows below
+    −745. Subtract each row's maximum first, and add it back afterwards."""
+    return np.log(np.exp(A).sum(axis=1))
+
+
+@mistake
+def one_shift_for_all_rows(reference, A):
+    """You shift everything by one maximum, so a row far below it underflows to log 0. Each row
+    needs its own maximum."""
+    return A.max() + np.log(shifted_sum(A, A.max()))
+
+
+@mistake
+def shift_is_not_the_maximum(reference, A, pick=np.min):
+    """You shift by something other than the row's maximum. Only the maximum is always finite and
+    leaves no positive exponent."""
+    shift = pick(A, axis=1)
+    return shift + np.log(shifted_sum(A, shift))
+
+
+variants(shift_is_not_the_maximum, "pick", [lambda A, axis: A[:, 0]])
+
+
+@mistake
+def shift_not_added_back(reference, A, axis=1):
+    """You subtract the maximum but never add it back."""
+    return np.log(shifted_sum(A, A.max(axis=axis)))
+
+
+variants(shift_not_added_back, "axis", [None])
+
+
+@mistake
+def shift_subtracted_again(reference, A):
+    """You subtract the maximum a second time at the end. It must be added back."""
+    return np.log(shifted_sum(A, A.max(axis=1))) - A.max(axis=1)
+
+
+@mistake
+def shift_never_subtracted(reference, A):
+    """You add the maximum at the end, but did not subtract it inside the exp."""
+    return A.max(axis=1) + np.log(np.exp(A).sum(axis=1))
+
+
+@mistake
+def shift_inside_the_log(reference, A):
+    """You add the maximum back inside the log. It belongs outside."""
+    return np.log(A.max(axis=1) + shifted_sum(A, A.max(axis=1)))
+
+
+@mistake
+def maxima_along_the_row(reference, A):
+    """Your maxima have shape (m,), so they are matched with the columns of A: that raises, or is
+    wrong when m = K. Make them a column before you subtract."""
+    return A.max(axis=1) + np.log(np.exp(A - A.max(axis=1)).sum(axis=1))
+
+
+@mistake
+def column_plus_row(reference, A):
+    """You add a column of shape (m, 1) to an array of shape (m,), which broadcasts to m × m.
+    Flatten the maxima before you add them back."""
+    return A.max(axis=1, keepdims=True) + np.log(shifted_sum(A, A.max(axis=1)))
+
+
+@mistake
+def column_result(reference, A):
+    """Your values are right, but `keepdims` has left them in shape (m, 1). Return shape (m,)."""
+    return reference.log_sum_exp(A)[:, None]
+
+
+@mistake
+def squeezed(reference, A):
+    """With one row your result is a bare number, because `squeeze` removes every axis of length 1.
+    It must have shape (1,)."""
+    return reference.log_sum_exp(A).squeeze()
+
+
+@mistake
+def over_the_columns(reference, A):
+    """You sum down each column. Sum along each row: `axis=1`."""
+    return reference.log_sum_exp(A.T)
+
+
+@mistake
+def over_everything(reference, A):
+    """You sum over the whole array. Each row needs its own sum: `axis=1`."""
+    return reference.log_sum_exp(A.reshape(1, -1))[0]
+
+
+@over_everything.variant
+def _(reference, A):
+    return A.max(axis=1) + np.log(shifted_sum(A, A.max(axis=1)).sum())
+
+
+@mistake
+def mean_not_sum(reference, A):
+    """You average the exponentials, so every value is log K too low. Sum them."""
+    return reference.log_sum_exp(A) - np.log(A.shape[1])
+
+
+@mistake
+def log_left_out(reference, A):
+    """You never take the log of the sum."""
+    return A.max(axis=1) + shifted_sum(A, A.max(axis=1))
+
+
+@mistake
+def maximum_only(reference, A):
+    """You return each row's maximum. That is only the first term: the other entries add to it."""
+    return A.max(axis=1)
+
+
+@mistake
+def two_columns_assumed(reference, A):
+    """You use only the first two columns. A may have any number K of them."""
+    return np.logaddexp(A[:, 0], A[:, 1])
+
+
+@mistake(credit=0.4)
+def epsilon_in_the_log(reference, A, epsilon=1e-8):
+    """You add a small constant inside the log, which changes the result. After the shift the sum
+    is at least 1, so it needs no protection."""
+    return A.max(axis=1) + np.log(shifted_sum(A, A.max(axis=1)) + epsilon)
+
+
+variants(epsilon_in_the_log, "epsilon", [1e-6])

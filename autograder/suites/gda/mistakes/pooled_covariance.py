@@ -1,0 +1,225 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .parts import EPSILONS, variants
+
+
+def scatter(rows):
+    centred = rows - rows.mean(axis=0)
+    return centred.T @ centred
+
+
+def class_covariances(X, y, ddof):
+    return [scatter(X[y == k]) / (np.sum(y == k) - ddof) for k in (0, 1)]
+
+
+def covariance_about(X, centres):
+    return (X - centres).T @ (X - centres) / len(X)
+
+
+@mistake(credit=0.6)
+def unbiased_divisor(reference, X, y):
+    """Your Σ is m/(m−2) times too large: that is the unbiased estimate, and the MLE divides by
+    m."""
+    return reference.pooled_covariance(X, y) * len(y) / (len(y) - 2)
+
+
+@mistake(credit=0.6)
+def divisor_m_minus_one(reference, X, y):
+    """Your Σ is m/(m−1) times too large. `np.cov` divides by m − 1 unless told otherwise, and the
+    MLE divides by m."""
+    return reference.pooled_covariance(X, y) * len(y) / (len(y) - 1)
+
+
+@mistake
+def scatter_not_covariance(reference, X, y):
+    """Your Σ is m times too large: it is the scatter matrix. Divide it by m."""
+    return reference.pooled_covariance(X, y) * len(y)
+
+
+@mistake
+def divided_twice(reference, X, y):
+    """Your Σ is m times too small: you divide by m twice."""
+    return reference.pooled_covariance(X, y) / len(y)
+
+
+@mistake
+def divided_by_d(reference, X, y):
+    """You divide by d, the number of features. The divisor is m, the number of rows."""
+    return reference.pooled_covariance(X, y) * len(y) / X.shape[1]
+
+
+@mistake
+def unweighted_average(reference, X, y, ddof=0):
+    """You average the two class covariances with equal weights, so a small class counts as much as
+    a large one. Every row should count equally."""
+    return sum(class_covariances(X, y, ddof)) / 2
+
+
+variants(unweighted_average, "ddof", [1])
+
+
+@mistake
+def covariances_summed(reference, X, y, ddof=0):
+    """You add the two class covariances. Σ is their average, weighted by the class sizes."""
+    return sum(class_covariances(X, y, ddof))
+
+
+variants(covariances_summed, "ddof", [1])
+
+
+@mistake
+def covariances_taken_for_scatters(reference, X, y, ddof=0):
+    """You add the class covariances and divide by m, but each is already an average. Multiply each
+    by its class's size first."""
+    return sum(class_covariances(X, y, ddof)) / len(y)
+
+
+variants(covariances_taken_for_scatters, "ddof", [1])
+
+
+@mistake(credit=0.4)
+def unbiased_class_covariances(reference, X, y):
+    """Your weights are right, but each class's covariance divides by its size minus 1, as `np.cov`
+    does by default. The MLE divides by the size itself."""
+    first, second = class_covariances(X, y, ddof=1)
+    return (1 - y.mean()) * first + y.mean() * second
+
+
+@mistake
+def weights_swapped(reference, X, y, ddof=0):
+    """Each class's covariance has the other class's weight. Class 1 gets φ, class 0 gets 1 − φ."""
+    first, second = class_covariances(X, y, ddof)
+    return y.mean() * first + (1 - y.mean()) * second
+
+
+variants(weights_swapped, "ddof", [1])
+
+
+@mistake
+def total_covariance(reference, X, y, ddof=0):
+    """You measure every row from the overall mean, so the gap between the classes counts as
+    spread. Subtract each row's own class mean."""
+    return scatter(X) / (len(y) - ddof)
+
+
+variants(total_covariance, "ddof", [1, 2])
+
+
+@mistake
+def one_class_only(reference, X, y, which=(0, 0)):
+    """Your Σ comes from one class alone. Pool the residuals of both."""
+    label, ddof = which
+    return scatter(X[y == label]) / (len(y) if ddof is None else np.sum(y == label) - ddof)
+
+
+variants(one_class_only, "which", [(1, 0), (0, 1), (1, 1), (0, None), (1, None)])
+
+
+@mistake
+def wrong_class_mean(reference, X, y, pick=(1, 0)):
+    """Some rows are measured from the other class's mean. Each row needs the mean of its own."""
+    return covariance_about(X, reference.class_means(X, y)[list(pick)][y])
+
+
+variants(wrong_class_mean, "pick", [(0, 0), (1, 1)])
+
+
+@mistake
+def not_centred(reference, X, y):
+    """You multiply the raw rows. Subtract each row's class mean first."""
+    return covariance_about(X, 0.0)
+
+
+@mistake
+def inner_product(reference, X, y, spread=True):
+    """You take inner products, which are numbers, where outer products, which are d × d matrices,
+    are needed. `.T` does nothing to a 1-D array: use `np.outer`."""
+    cov = reference.pooled_covariance(X, y)
+    return np.full_like(cov, np.trace(cov)) if spread else np.trace(cov)
+
+
+variants(inner_product, "spread", [False])
+
+
+@mistake
+def entrywise_product(reference, X, y):
+    """Each row of your Σ holds the variances. For a 1-D residual, `r * r.T` multiplies entry by
+    entry: use `np.outer`."""
+    cov = reference.pooled_covariance(X, y)
+    return np.zeros_like(cov) + np.diag(cov)
+
+
+@mistake
+def rows_as_variables(reference, X, y, ddof=None):
+    """Your result is m × m: it pairs rows with rows. Σ pairs features with features, so the
+    transpose belongs on the other factor (for `np.cov`, pass `rowvar=False`)."""
+    residuals = X - reference.class_means(X, y)[y]
+    return residuals @ residuals.T / len(y) if ddof is None else np.cov(residuals, ddof=ddof)
+
+
+variants(rows_as_variables, "ddof", [0, 1])
+
+
+@mistake
+def diagonal_only(reference, X, y, as_matrix=True):
+    """You have the variances, but not the covariances between features. Σ is a full matrix."""
+    variances = np.diag(reference.pooled_covariance(X, y))
+    return np.diag(variances) if as_matrix else variances
+
+
+variants(diagonal_only, "as_matrix", [False])
+
+
+@mistake
+def last_row_only(reference, X, y):
+    """Only the last row's outer product is left in your Σ. The loop overwrites the sum with `=`
+    where it should add with `+=`."""
+    residual = X[-1] - reference.class_means(X, y)[y[-1]]
+    return np.outer(residual, residual) / len(y)
+
+
+@mistake(credit=0.4)
+def ridge_added(reference, X, y, ridge=1e-3):
+    """You add a small constant to the diagonal. Return the MLE as it is, even when singular."""
+    return reference.pooled_covariance(X, y) + ridge * np.eye(X.shape[1])
+
+
+variants(ridge_added, "ridge", EPSILONS)
+
+
+@mistake
+def integer_buffer(reference, X, y):
+    """With integer X your residuals are cut down to whole numbers. A copy of X, or
+    `zeros_like(X)`, cannot hold fractions: convert to float first."""
+    residuals = (X - reference.class_means(X, y)[y]).astype(X.dtype)
+    return residuals.T @ residuals / len(y)
+
+
+@integer_buffer.variant
+def _(reference, X, y):
+    return covariance_about(X, reference.class_means(X, y).astype(X.dtype)[y])
+
+
+@mistake
+def scalar_for_one_feature(reference, X, y):
+    """With one feature your result is a bare number, as `np.cov` gives. It must have shape
+    (1, 1)."""
+    return reference.pooled_covariance(X, y).squeeze()
+
+
+@mistake
+def two_features_assumed(reference, X, y):
+    """Your function works only when d = 2. Take d from the shape of X."""
+    total = np.zeros((2, 2))
+    total += reference.pooled_covariance(X, y)
+    return total
+
+
+@mistake
+def cancellation(reference, X, y):
+    """You lose the variance to rounding, as the shortcut "mean of the squares minus square of the
+    mean" does: it subtracts two numbers near 1e16. Centre the rows first, then multiply."""
+    centres = reference.class_means(X, y)[y]
+    return (X.T @ X - centres.T @ centres) / len(y)

@@ -1,0 +1,135 @@
+import numpy as np
+
+from gdakit.suite import mistake
+
+from .log_posterior import densities, joints, log_odds
+from .parts import variants
+
+
+def posterior(reference, X, phi, means, cov):
+    return np.exp(reference.log_posterior(X, phi, means, cov)[:, 1])
+
+
+@mistake
+def threshold_ignored(reference, X, phi, means, cov, threshold=0.5):
+    """You always answer with the more probable class, whatever `threshold` is. Compare the
+    posterior of class 1 with it."""
+    return reference.predict(X, phi, means, cov)
+
+
+@mistake
+def log_odds_against_probability(reference, X, phi, means, cov, threshold=0.5):
+    """You compare the log-odds with `threshold`, which is a probability. On their scale the cut is
+    log(t / (1 − t))."""
+    return (log_odds(reference, X, phi, means, cov) > threshold).astype(int)
+
+
+@mistake
+def odds_against_probability(reference, X, phi, means, cov, threshold=0.5):
+    """You compare the odds with t, or the log-odds with log t. On the scale of log-odds the cut is
+    log(t / (1 − t))."""
+    return (log_odds(reference, X, phi, means, cov) > np.log(threshold)).astype(int)
+
+
+@mistake
+def never_class_one(reference, X, phi, means, cov, threshold=0.5):
+    """You always answer 0. That is what comes of comparing a log probability, which is never
+    positive, with `threshold` itself, or a joint density with a probability."""
+    return np.zeros(len(X), dtype=int)
+
+
+@mistake
+def always_class_one(reference, X, phi, means, cov, threshold=0.5):
+    """You always answer 1. That is what comes of comparing a probability with log(threshold),
+    which is negative."""
+    return np.ones(len(X), dtype=int)
+
+
+@mistake
+def labels_swapped(reference, X, phi, means, cov, threshold=0.5):
+    """Every label is the opposite of the right one. Answer 1 where the posterior is above the
+    threshold."""
+    return 1 - reference.predict(X, phi, means, cov, threshold)
+
+
+@mistake
+def posterior_of_class_zero(reference, X, phi, means, cov, threshold=0.5):
+    """You test the posterior of class 0. Use column 1, or give the logistic function the log-odds
+    with their own sign: 1 / (1 + exp(−z))."""
+    return (1 - posterior(reference, X, phi, means, cov) > threshold).astype(int)
+
+
+@mistake
+def threshold_mirrored(reference, X, phi, means, cov, threshold=0.5):
+    """You cut at 1 − t instead of t. A higher threshold should give fewer ones."""
+    return reference.predict(X, phi, means, cov, 1 - threshold)
+
+
+@mistake
+def prior_left_out(reference, X, phi, means, cov, threshold=0.5):
+    """Your labels do not depend on φ, as if the classes were equally common. The posterior
+    includes the prior."""
+    return reference.predict(X, 0.5, means, cov, threshold)
+
+
+@prior_left_out.variant
+def _(reference, X, phi, means, cov, threshold=0.5):
+    return densities(reference, X, means, cov).argmax(axis=1)
+
+
+@mistake
+def prior_inverted(reference, X, phi, means, cov, threshold=0.5):
+    """Your priors are swapped. φ belongs to class 1, and 1 − φ to class 0."""
+    return reference.predict(X, 1 - phi, means, cov, threshold)
+
+
+@mistake
+def intercept_wrong(reference, X, phi, means, cov, threshold=0.5, sign=0):
+    """You leave out θ0, or subtract it. The log-odds are θᵀx + θ0."""
+    theta, theta0 = reference.linear_boundary(phi, means, cov)
+    return (X @ theta + sign * theta0 > np.log(threshold / (1 - threshold))).astype(int)
+
+
+variants(intercept_wrong, "sign", [-1])
+
+
+@mistake
+def probabilities_not_labels(reference, X, phi, means, cov, threshold=0.5):
+    """You return the posterior probabilities. Compare them with `threshold` to get labels."""
+    return posterior(reference, X, phi, means, cov)
+
+
+@mistake
+def signs_not_labels(reference, X, phi, means, cov, threshold=0.5):
+    """Your labels are −1 and 1. They should be 0 and 1."""
+    return 2 * reference.predict(X, phi, means, cov, threshold) - 1
+
+
+@mistake(credit=0.6)
+def labels_not_integers(reference, X, phi, means, cov, threshold=0.5, dtype=bool):
+    """Your decisions are right, but labels are integers: booleans would act as a mask when used as
+    indices, and floats cannot index at all. Convert with `.astype(int)`."""
+    return reference.predict(X, phi, means, cov, threshold).astype(dtype)
+
+
+variants(labels_not_integers, "dtype", [float])
+
+
+@mistake
+def both_columns(reference, X, phi, means, cov, threshold=0.5):
+    """You compare both columns with the threshold. Only that of class 1 decides."""
+    return (reference.log_posterior(X, phi, means, cov) > np.log(threshold)).astype(int)
+
+
+@mistake
+def probability_is_nan(reference, X, phi, means, cov, threshold=0.5):
+    """Far from the means your probability turns into NaN (0/0 or inf/inf), and NaN never exceeds a
+    threshold. Compare logs, or log-odds."""
+    weights = np.exp(joints(reference, X, phi, means, cov))
+    return (weights[:, 1] / weights.sum(axis=1) > threshold).astype(int)
+
+
+@probability_is_nan.variant
+def _(reference, X, phi, means, cov, threshold=0.5):
+    odds = np.exp(log_odds(reference, X, phi, means, cov))
+    return (odds / (1 + odds) > threshold).astype(int)
