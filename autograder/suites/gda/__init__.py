@@ -1,1 +1,1 @@
-"""The hidden suite of `gda`."""
+"""The hidden suite of `gda`: Gaussian discriminant analysis with a shared covariance."""
