@@ -1,1 +1,1 @@
-"""The hidden suite of `gda`: Gaussian discriminant analysis with a shared covariance."""
+"""The hidden suite of `gda`."""

@@ -7,17 +7,14 @@ from .. import synthetic
 
 @ordinary("ordinary labels", weight=3)
 def test_ordinary(student, rng):
-    """φ is the share of all the labels that equal 1, whichever class is larger."""
-    student.estimate_phi.agrees(np.array([0, 1, 0, 0]))
-    student.estimate_phi.agrees(np.array([1, 0, 1, 1, 0, 1, 1]))
-    student.estimate_phi.agrees(synthetic.labels(rng, (rng.integers(12, 20), 7)))
-    student.estimate_phi.agrees(synthetic.labels(rng, (5, rng.integers(12, 20))))
+    """Count the labels that equal 1, and divide by the number of labels."""
+    student.estimate_phi.agrees(np.array([0, 1, 0]))
+    student.estimate_phi.agrees(synthetic.labels(rng, (rng.integers(15, 30), rng.integers(3, 12))))
+    student.estimate_phi.agrees(synthetic.labels(rng, (rng.integers(3, 12), rng.integers(15, 30))))
 
 
-@edge("rare class", weight=2)
-def test_rare_class(student, rng):
-    """A class may be as rare as 1 row in 1,000. Return its plain share, unrounded and unclipped."""
-    student.estimate_phi.agrees(np.array([0, 0, 0, 0, 0, 0, 0, 0, 0, 1]))
-    student.estimate_phi.agrees(synthetic.labels(rng, (999, 1)))
-    student.estimate_phi.agrees(synthetic.labels(rng, (rng.integers(300, 400), 1)))
-    student.estimate_phi.agrees(synthetic.labels(rng, (1, rng.integers(300, 400))))
+@edge("a rare class", weight=2)
+def test_imbalance(student, rng):
+    """Return the plain share, however close it is to 0 or to 1."""
+    student.estimate_phi.agrees(synthetic.labels(rng, (rng.integers(900, 998), 1)))
+    student.estimate_phi.agrees(synthetic.labels(rng, (1, 999)))

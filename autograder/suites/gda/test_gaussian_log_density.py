@@ -3,67 +3,65 @@ import numpy as np
 from gdakit.suite import Tolerance, edge, extreme, ordinary
 
 from .. import synthetic
-from . import models
+from . import data
 
 LOGS = Tolerance(1e-10, entrywise=True)
 HARD_LOGS = Tolerance(1e-7, entrywise=True)
-MEAN, COV = np.array([1.0, 2.0]), np.array([[2.0, 1.0], [1.0, 3.0]])
 
 
-def case(rng, m, d, nearest=0.5, farthest=4):
-    _, (mean, _), cov = models.draw(rng, d, 0.5)
-    return models.around(rng, mean, cov, rng.uniform(nearest, farthest, m)), mean, cov
+def case(rng, m, cov):
+    _, (mean, _), _ = data.model(rng, len(cov), cov=cov)
+    return data.near(rng, mean, cov, m), mean, cov
 
 
-@ordinary("ordinary data", weight=7)
+@ordinary("ordinary points", weight=7)
 def test_ordinary(student, rng):
-    """Each row gets −½ times the sum of three terms: d·log 2π, log|Σ| and its squared Mahalanobis
-    distance."""
-    X = np.array([[1.0, 2.0], [3.0, 3.0], [0.0, 4.0]])
-    student.gaussian_log_density.agrees(X, MEAN, COV, tolerance=LOGS)
-    student.gaussian_log_density.agrees(*case(rng, 7, 3), tolerance=LOGS)
-    student.gaussian_log_density.agrees(*case(rng, 4, 6), tolerance=LOGS)
+    """The log density is −½ times the sum of three terms: d log 2π, log|Σ| and the squared
+    Mahalanobis distance."""
+    density = student.gaussian_log_density
+    X, mean = np.array([[1.0, 2], [3, 0], [1, 0]]), np.array([1.0, 0])
+    density.agrees(X, mean, np.array([[2.0, 1], [1, 2]]), tolerance=LOGS)
+    density.agrees(*case(rng, 5, synthetic.covariance(rng, 3, scale=4)), tolerance=LOGS)
+    density.agrees(*case(rng, 4, synthetic.covariance(rng, 2, scale=5)), tolerance=LOGS)
+    # Small variances, beside which a "harmless" epsilon is large.
+    for m, d in ((7, 4), (4, 5)):
+        density.agrees(*case(rng, m, synthetic.covariance(rng, d, scale=0.01)), tolerance=LOGS)
 
 
-@edge("awkward shapes", weight=4)
-def test_shapes(student, rng):
-    """The result has one entry for each row, also when m = d, m = 1, d = 1 or X holds integers."""
-    student.gaussian_log_density.agrees(np.array([[3, 3], [0, 4]]), MEAN + 0.5, COV, tolerance=LOGS)
-    for m, d in (4, 4), (1, 3), (5, 1):
-        student.gaussian_log_density.agrees(*case(rng, m, d), tolerance=LOGS)
+@edge("m = d, m = 1, d = 1, integer X", weight=3)
+def test_forms(student, rng):
+    """Pair each row with itself alone, and keep both dimensions even when one of them is 1."""
+    density = student.gaussian_log_density
+    X, mean = np.array([[1, 2], [3, 0]]), np.array([0.5, 0.25])
+    density.agrees(X, mean, np.array([[1.0, 0.5], [0.5, 4]]), tolerance=LOGS)
+    for m, d in ((3, 3), (1, 3), (4, 1)):
+        density.agrees(*case(rng, m, synthetic.covariance(rng, d, scale=4)), tolerance=LOGS)
 
 
-@extreme("far points", weight=3)
-def test_far_points(student, rng):
-    """Far from the mean the density underflows to 0, though its log is an ordinary number. Work
-    with logs throughout, and never call exp."""
-    X = np.array([[1.0, 2.0], [1001.0, 2.0]])
-    student.gaussian_log_density.agrees(X, MEAN, np.diag([1.0, 4.0]), tolerance=HARD_LOGS)
-    student.gaussian_log_density.agrees(*case(rng, 5, 3, 100, 1000), tolerance=HARD_LOGS)
-
-
-@extreme("300 features", weight=4)
+@extreme("d = 300", weight=4)
 def test_many_features(student, rng):
-    """With 300 features the determinant underflows to 0 or overflows. Get its log as a sum of logs,
-    without forming the product."""
-    d = 300
-    for variance in 1e-3, 1e3:
-        shared = rng.uniform(-0.3, 0.3, d)
-        cov = variance * (np.diag(rng.uniform(0.5, 2, d)) + np.outer(shared, shared))
-        mean = rng.uniform(-1, 1, d)
-        X = mean + np.sqrt(variance) * rng.standard_normal((2, d))
-        student.gaussian_log_density.agrees(X, mean, cov, tolerance=HARD_LOGS)
+    """A product of 300 numbers underflows or overflows. Get log|Σ| as a sum of logs, without
+    forming the determinant or the density."""
+    for variance in (1e-4, 1e3):
+        cov, mean = data.wide_covariance(rng, 300, variance), rng.standard_normal(300)
+        X = mean + np.sqrt(variance) * rng.standard_normal((2, 300))
+        student.gaussian_log_density.agrees(X, mean, cov, tolerance=LOGS)
 
 
-@extreme("scales from 1e-4 to 1e4", weight=2)
+@extreme("points 1,000 σ away", weight=3)
+def test_far(student, rng):
+    """Beyond about 38 σ the density underflows to 0. Add up the logs, and never call exp."""
+    density = student.gaussian_log_density
+    density.agrees(np.array([[1000.0, 0]]), np.zeros(2), np.eye(2), tolerance=LOGS)
+    _, mean, cov = case(rng, 1, synthetic.covariance(rng, 3, scale=4))
+    density.agrees(data.at_distance(rng, mean, cov, [1, 60, 300, 1000]), mean, cov, tolerance=LOGS)
+
+
+@extreme("feature scales 1e-4 to 1e4", weight=3)
 def test_scales(student, rng):
-    """Beside a variance of 1e8, one of 1e-8 looks like rounding noise to pinv, lstsq, eigh and svd.
-    Use a method that keeps it, such as solve or cholesky."""
-    X, cov = np.array([[1e-4, 1e4], [2e-4, 0.0], [0.0, 0.0]]), np.diag([1e-8, 1e8])
-    student.gaussian_log_density.agrees(X, np.zeros(2), cov, tolerance=HARD_LOGS)
-    for scales in [1.0, 1e-4, 1e4], [1e-2, 1e4, 1e-4, 1.0, 1e4]:
-        d = len(scales)
-        mean, cov = rng.uniform(-3, 3, d), synthetic.covariance(rng, d)
-        X = models.around(rng, mean, cov, rng.uniform(1, 4, 6))
-        scaled = X * scales, mean * scales, cov * np.outer(scales, scales)
-        student.gaussian_log_density.agrees(*scaled, tolerance=HARD_LOGS)
+    """`pinv`, `lstsq`, `eigh` and `svd` lose small variances beside large ones, and so does
+    anything added to Σ. `solve` and `cholesky` keep them."""
+    density = student.gaussian_log_density
+    density.agrees(np.array([[2e-4, 1e4]]), np.zeros(2), np.diag([1e-8, 1e8]), tolerance=HARD_LOGS)
+    for d in (5, 6):
+        density.agrees(*case(rng, 4, data.badly_scaled(rng, d)), tolerance=HARD_LOGS)

@@ -3,54 +3,52 @@ import numpy as np
 from gdakit.suite import Tolerance, edge, extreme, ordinary
 
 from .. import synthetic
-
-FIVE_ROWS = np.array([[0.0, 0.0], [5.0, 1.0], [2.0, 2.0], [5.0, 5.0], [8.0, 3.0]])
-FIVE_LABELS = np.array([0, 1, 0, 1, 1])
+from . import data
 
 
 @ordinary("ordinary data", weight=5)
 def test_ordinary(student, rng):
-    """Centre each row on its own class's mean, add up the outer products and divide by m."""
-    student.pooled_covariance.agrees(FIVE_ROWS, FIVE_LABELS)
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (7, 4), d=3))
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (6, 6), d=5))
+    """Take each row minus its own class's mean, sum the outer products, and divide by m."""
+    student.pooled_covariance.agrees(*data.rows_by_hand())
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (8, 5), d=3))
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (4, 7), d=2))
+    X, y = synthetic.classes(rng, (6, 4), d=4)
+    student.pooled_covariance.agrees(X / 1000, y)
 
 
 @edge("imbalance", weight=3)
 def test_imbalance(student, rng):
-    """Every row counts equally, so a large class weighs more. A class may have a single row."""
-    X = np.array([[0.0, 0.0], [9.0, 9.0], [2.0, 4.0], [4.0, 2.0]])
-    student.pooled_covariance.agrees(X, np.array([0, 1, 0, 0]))
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (26, 3), d=4))
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (1, 8), d=3))
+    """Every row counts equally, so a small class counts for little. One row adds no spread."""
+    student.pooled_covariance.agrees(np.array([[0.0, 0], [9, 1], [2, 4]]), np.array([0, 1, 0]))
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (40, 3), d=3))
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (1, 8), d=2))
 
 
-@edge("integer X, one feature", weight=2)
-def test_integers_and_one_feature(student, rng):
-    """Residuals are floats even when X holds integers, and one feature gives shape (1, 1)."""
-    student.pooled_covariance.agrees(np.array([[1], [5], [2], [8], [5]]), FIVE_LABELS)
-    X = rng.integers(-9, 30, (11, 3))
-    X[0, 0] += 1 - X[:4, 0].sum() % 2  # an odd sum over four rows has no whole mean
-    student.pooled_covariance.agrees(X, np.repeat([1, 0], [4, 7]))
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (3, 6), d=1))
+@edge("integer X, or one feature", weight=2)
+def test_forms(student, rng):
+    """Residuals of integers are floats, and with one feature the result has shape (1, 1)."""
+    X = np.array([[0, 0], [1, 3], [5, 1], [6, 2], [6, 4]])
+    student.pooled_covariance.agrees(X, np.array([0, 0, 1, 1, 1]))
+    student.pooled_covariance.agrees(rng.integers(-9, 30, (12, 3)), synthetic.labels(rng, (7, 5)))
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (4, 6), d=1))
 
 
 @edge("singular Σ", weight=3)
 def test_singular(student, rng):
-    """A singular Σ is a valid answer. Return it as it is, with nothing added to the diagonal."""
-    student.pooled_covariance.agrees(FIVE_ROWS * [1, 0] + [0, 3], FIVE_LABELS)
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (3, 2), d=7))
-    X, y = synthetic.classes(rng, (5, 8), d=3)
-    # In small units, even a tiny constant on the diagonal shows.
-    student.pooled_covariance.agrees(1e-3 * X[:, [0, 1, 2, 0]], y)
+    """A singular Σ is still the right answer. Do not invert it, repair it or add to it."""
+    X, y = synthetic.classes(rng, (5, 4), d=2)
+    student.pooled_covariance.agrees(np.column_stack([X, np.full(9, 3.0), X[:, 0]]), y)
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (2, 3), d=8))
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (3, 2), d=5))
 
 
-@extreme("offset of 1e8", weight=2)
+@extreme("features offset by 1e8", weight=2)
 def test_offset(student, rng):
-    """Squares of numbers near 1e8 have no digits left for a spread near 1. Centre the rows first,
-    and multiply afterwards."""
-    # A mean near 1e8 is only known to 1e-8, and a running update inherits that error.
-    loose = Tolerance(1e-5)
-    student.pooled_covariance.agrees(FIVE_ROWS + 1e8, FIVE_LABELS, tolerance=loose)
-    X, y = synthetic.classes(rng, (9, 5), d=3)
-    student.pooled_covariance.agrees(X + 1e8, y, tolerance=loose)
+    """Subtract the means before you multiply. Squares near 1e16 have no digits left for a
+    variance near 1."""
+    # Running updates of the mean keep about eight digits here, and the shortcut keeps none.
+    tolerance = Tolerance(1e-6)
+    X, y = data.rows_by_hand()
+    student.pooled_covariance.agrees(X + 1e8, y, tolerance=tolerance)
+    X, y = synthetic.classes(rng, (9, 6), d=3)
+    student.pooled_covariance.agrees(X + 1e8, y, tolerance=tolerance)

@@ -2,51 +2,57 @@ import numpy as np
 
 from gdakit.suite import edge, extreme, ordinary
 
-from . import models
+from . import data
 
-# Under `models.by_hand(0.5)` their log-odds are −4, −1, 1 and 4.
-FOUR_POINTS = np.array([[1.0, 1.0], [2.0, 2.0], [2.0, 4.0], [3.0, 5.0]])
-
-
-def case(rng, d, phi, threshold=0.5):
-    """Points in rungs on both sides of the cut: none ties, and a misplaced cut flips some."""
-    model = models.draw(rng, d, phi)
-    rungs = np.geomspace(0.02, 6, 12) * rng.uniform(0.9, 1.1, (2, 12)) * [[1], [-1]]
-    log_odds = models.logit(threshold) + rng.permutation(rungs.ravel())
-    return models.with_log_odds(rng, model, log_odds), *model
+# Log-odds on both sides of the cut, dense near it so that any other cut changes some label.
+STEPS = np.geomspace(0.03, 5, 14)
 
 
-@ordinary("ordinary data", weight=3)
-def test_ordinary(student, rng):
-    """By default the answer is the integer 1 where class 1 is the more probable, and 0 elsewhere."""
-    student.predict.agrees(FOUR_POINTS, *models.by_hand(0.5))
-    student.predict.agrees(*case(rng, 3, rng.uniform(0.6, 0.7)))
-    student.predict.agrees(*case(rng, 5, rng.uniform(0.3, 0.4)))
+def case(rng, reference, d, threshold=0.5, phi=None, steps=STEPS):
+    parameters = data.model(rng, d, phi)
+    log_odds = np.log(threshold / (1 - threshold)) + np.concatenate([-steps, steps])
+    return data.with_log_odds(rng, reference, parameters, log_odds), *parameters
 
 
-@edge("other thresholds", weight=3)
-def test_thresholds(student, rng):
-    """The threshold is a probability of class 1. Put both sides of the comparison on one scale."""
-    student.predict.agrees(FOUR_POINTS, *models.by_hand(0.5), threshold=0.2)
-    for threshold in rng.uniform(0.02, 0.1), rng.uniform(0.7, 0.8), 0.99:
-        student.predict.agrees(*case(rng, 3, rng.uniform(0.3, 0.4), threshold), threshold=threshold)
+def line_by_hand(*points, phi=0.5):
+    """With φ = ½ the log-odds are 2x − 2."""
+    return np.array(points)[:, None], phi, np.array([[0.0], [2]]), np.array([[1.0]])
 
 
-@edge("rare class, awkward shapes", weight=2)
-def test_rare_class_and_shapes(student, rng):
-    """The prior moves the boundary. The result has shape (m,), also when m or d is 1."""
-    student.predict.agrees(FOUR_POINTS.astype(np.int64), *models.by_hand(0.1))
-    student.predict.agrees(FOUR_POINTS[3:], *models.by_hand(0.1))
-    student.predict.agrees(*case(rng, 1, rng.uniform(0.95, 0.99)))
+@ordinary("the default threshold", weight=3)
+def test_ordinary(student, rng, reference):
+    """Answer 1 where the posterior of class 1 is above ½, that is, where its log-odds are above
+    0."""
+    student.predict.agrees(np.array([[0.0, 1], [1, 3.5], [2, 3.5], [3, 5]]), *data.model_by_hand())
+    student.predict.agrees(*case(rng, reference, 3))
+    student.predict.agrees(*case(rng, reference, 2, phi=rng.uniform(0.7, 0.85)))
+
+
+@ordinary("other thresholds", weight=3)
+def test_thresholds(student, rng, reference):
+    """`threshold` is a probability. Compare it with the posterior of class 1, with both on the
+    same scale."""
+    X = np.array([[0.0, 1], [1, 3], [2, 3.5], [3, 5]])
+    student.predict.agrees(X, *data.model_by_hand(), threshold=0.2)
+    for d, low, high in ((3, 0.1, 0.3), (2, 0.75, 0.9), (4, 0.01, 0.03)):
+        threshold = rng.uniform(low, high)
+        student.predict.agrees(*case(rng, reference, d, threshold), threshold=threshold)
+
+
+@edge("a rare class, m = 1, d = 1, integer X", weight=2)
+def test_forms(student, rng, reference):
+    """The prior counts however small it is, and the result has shape (m,) whatever m and d are."""
+    student.predict.agrees(*line_by_hand(0, 2, 5, phi=0.01))
+    student.predict.agrees(np.array([[3.0, 5]]), *data.model_by_hand())
+    student.predict.agrees(*case(rng, reference, 1, phi=0.001, steps=STEPS[::3]))
+    student.predict.agrees(*case(rng, reference, 2, steps=np.array([0.4])))
 
 
 @extreme("far points", weight=2)
-def test_far_points(student, rng):
-    """Far from the means, the densities underflow and exp of the log-odds overflows. Compare logs
-    or log-odds instead."""
-    student.predict.agrees(np.array([[900.0, 3.0], [-900.0, 3.0]]), *models.by_hand(0.5))
-    model, signs = models.draw(rng, 3, 0.3, separation=4), rng.permutation([1, -1] * 5)
-    X = models.with_log_odds(rng, model, signs * rng.uniform(1000, 3000, 10))
-    student.predict.agrees(X, *model, threshold=0.9)
-    X = models.with_log_odds(rng, model, signs * rng.uniform(0.3, 3, 10), rng.uniform(60, 990, 10))
-    student.predict.agrees(X, *model)
+def test_far(student, rng, reference):
+    """Far away both densities are 0, and exp of the log-odds overflows. Compare logs, or
+    log-odds."""
+    student.predict.agrees(*line_by_hand(-100.0, 100.0))
+    far = np.array([2.0, 800, 1300])
+    student.predict.agrees(*case(rng, reference, 3, steps=far))
+    student.predict.agrees(*case(rng, reference, 2, 0.8, steps=far), threshold=0.8)
