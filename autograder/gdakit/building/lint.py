@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -60,11 +61,28 @@ def weak_groups(suite: Suite, name: str) -> Iterator[str]:
     for group in exercise.groups:
         cases = [case for case in exercise.cases if case.group.name == group.name]
         if group.name in asserting:
-            continue
-        if all(case.raises for case in cases):
+            if _constant_has_property(suite, name, group.name):
+                yield f"`{name}`: a constant passes the group “{group.name}”. Add a case."
+        elif all(case.raises for case in cases):
             yield f"`{name}`: always raising passes the group “{group.name}”. Add a value case."
         elif _constant_passes(cases):
             yield f"`{name}`: a constant passes the group “{group.name}”. Add a case that differs."
+
+
+def _constant_has_property(suite: Suite, name: str, group: str) -> bool:
+    reference = getattr(suite.assignment.reference, name)
+
+    def constant(number: int, *args: Any, **kwargs: Any) -> Any:
+        return _filled(reference(*args, **kwargs), number)
+
+    attempts = (suite.try_trusted(name, partial(constant, number)) for number in (0, 1))
+    return any(group in attempt.passed_groups(suite.exercises[name]) for attempt in attempts)
+
+
+def _filled(expected: Any, number: int) -> Any:
+    if is_sequence(expected):
+        return [_filled(part, number) for part in expected]
+    return np.full(np.shape(expected), number, np.asarray(expected).dtype)
 
 
 def _constant_passes(cases: list[Case]) -> bool:
@@ -72,15 +90,9 @@ def _constant_passes(cases: list[Case]) -> bool:
     first = cases[0].expected
     if len(cases) > 1 and all(judge(case, Outcome(first)) == "right" for case in cases):
         return True
-
-    def filled(expected: Any, number: Any) -> Any:
-        if is_sequence(expected):
-            return [filled(part, number) for part in expected]
-        return np.full(np.shape(expected), number, np.asarray(expected).dtype)
-
     return any(
         all(
-            not case.raises and judge(case, Outcome(filled(case.expected, n))) == "right"
+            not case.raises and judge(case, Outcome(_filled(case.expected, n))) == "right"
             for case in cases
         )
         for n in (0, 1)

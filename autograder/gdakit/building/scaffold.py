@@ -103,7 +103,7 @@ class Draft:
         }
         self._files |= {path: text for path, text in files.items() if not path.exists()}
         hints = suite / "hints.toml"
-        old = hints.read_text("utf-8-sig") if hints.exists() else ""
+        old = self._files.get(hints) or (hints.read_text("utf-8-sig") if hints.exists() else "")
         if f"[{name}]" not in old:
             self._files[hints] = f"{old.rstrip()}\n\n{_HINTS.format(name=name)}".lstrip()
 

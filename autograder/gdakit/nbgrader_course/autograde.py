@@ -2,12 +2,12 @@
 
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from nbgrader import converters
 from nbgrader.api import Gradebook, MissingEntry, SubmittedNotebook
-from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import rmtree
 from traitlets import Bool
 
@@ -22,13 +22,15 @@ from gdakit.nbgrader_course.converter import CourseConverter
 from gdakit.nbgrader_course.generate import is_current
 from gdakit.nbgrader_course.hand_in import read_hand_in
 from gdakit.nbgrader_course.marking_sheet import marking_sheet
-from gdakit.nbgrader_course.marks import check_cells_are_recorded, save_marks
+from gdakit.nbgrader_course.marks import assign_late_penalty, check_cells_are_recorded, save_marks
 from gdakit.nbgrader_course.standing import stamp, stored_record, why_outdated
 from gdakit.outputs.records import write_record
+from gdakit.sandbox.host import CannotConfine
 from gdakit.terminal import printable
 
 # Releasing feedback needs these. Any other file of a student's would be served by Formgrader.
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+_NO_DATE = "timestamp.txt holds no date."
 
 
 class Autograde(CourseConverter, converters.Autograde):
@@ -46,7 +48,7 @@ class Autograde(CourseConverter, converters.Autograde):
             with self.stopping_on_user_errors():
                 assignments = self.our_assignments()
                 self._handouts = {a.name: self._handout(a) for a in assignments}
-                self._graders = {a.name: stack.enter_context(self._grader(a)) for a in assignments}
+                self._graders = {a.name: self._start_grader(a, stack) for a in assignments}
             return super().convert_notebooks()
 
     def init_destination(self, assignment_id: str, student_id: str) -> bool:
@@ -86,14 +88,18 @@ class Autograde(CourseConverter, converters.Autograde):
         submitted, out = Path(notebook_filename).parent, self.folders.autograded(student, name)
         fingerprint = stamp(assignment, submitted)
         submission = submission_from_folder(student, submitted)
+        try:
+            timestamp = self.coursedir.get_existing_timestamp(submitted)
+        except (AttributeError, OverflowError, ValueError):  # the first is nbgrader's own slip
+            timestamp, submission = None, replace(submission, problem=_NO_DATE)
         record = replace(self._graders[name].grade(submission), fingerprint=fingerprint)
         hand_in = read_hand_in(submission, record, assignment, handout)
         sheet = marking_sheet(handout, hand_in, record)
         write_atomically(out / f"{name}.ipynb", as_text(sheet))
-        save_marks(self._entry(student, name), handout, record, hand_in, self._is_repeat)
+        entry = self._entry(student, name, timestamp)
+        save_marks(entry, handout, record, hand_in, self._is_repeat)
         self._gradebook.db.commit()
-        resources = self.init_single_notebook_resources(notebook_filename)
-        AssignLatePenalties(parent=self).preprocess(sheet, resources)
+        assign_late_penalty(self, self.coursedir.db_url, student, name)
         # Last, because it is what marks the submission as done.
         write_record(out, record)
         if record.score is None:
@@ -102,11 +108,12 @@ class Autograde(CourseConverter, converters.Autograde):
             self.log.info("%s: %g / %g", printable(student), record.score, record.max_score)
         return None
 
-    def _entry(self, student: str, name: str) -> SubmittedNotebook:
+    def _entry(self, student: str, name: str, timestamp: datetime | None) -> SubmittedNotebook:
         """The submission's notebook in the gradebook."""
-        timestamp = self.coursedir.get_existing_timestamp(self.folders.submitted(student, name))
         dated = {"timestamp": timestamp} if timestamp else {}
-        self._gradebook.update_or_create_submission(name, student, **dated)
+        # Otherwise SQLAlchemy warns three times about each half-built submission.
+        with self._gradebook.db.no_autoflush:
+            self._gradebook.update_or_create_submission(name, student, **dated)
         return self._gradebook.find_submission_notebook(name, name, student)
 
     def _handout(self, assignment: Assignment) -> Any:
@@ -123,12 +130,15 @@ class Autograde(CourseConverter, converters.Autograde):
             )
         return handout
 
-    def _grader(self, assignment: Assignment) -> Grader:
+    def _start_grader(self, assignment: Assignment, stack: ExitStack) -> Grader:
         course, steps = assignment.course, self.coursedir
         private = (steps.submitted_directory, steps.autograded_directory, steps.feedback_directory)
         secrets = [course.root / step for step in private if (course.root / step).exists()]
         seed = stored_seed(course.seed_file)
-        return Grader(assignment, seed, confined=self.sandbox, secrets=secrets)
+        try:
+            return stack.enter_context(Grader(assignment, seed, self.sandbox, secrets))
+        except CannotConfine as error:
+            raise UserError(f"{error} In nbgrader that is --Autograde.sandbox=False.") from error
 
     def _list_ungraded(self) -> None:
         if self._ungraded:

@@ -14,7 +14,7 @@ from gdakit.nbgrader_course.generate import GenerateAssignment
 
 def configure(config: Config) -> None:
     """Assignments that are not gdakit's keep nbgrader's own behaviour."""
-    _put_scripts_on_path()
+    put_scripts_on_path()
     # nbgrader has no setting for these classes, and its preprocessors run too late to meet a
     # renamed or damaged notebook. `api` is what Formgrader calls.
     for app, converter in [
@@ -29,7 +29,7 @@ def configure(config: Config) -> None:
     config.ExportApp.plugin_class = f"{__package__}.export.Export"
 
 
-def _put_scripts_on_path() -> None:
+def put_scripts_on_path() -> None:
     """nbgrader runs `alembic` by name, which fails unless the environment is activated."""
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
     if Path(scripts, "alembic").exists() and scripts not in path.split(os.pathsep):

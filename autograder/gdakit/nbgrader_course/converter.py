@@ -1,9 +1,9 @@
 """What gdakit's three converters have in common."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 
 from nbgrader.converters import BaseConverter, NbGraderException
 
@@ -27,7 +27,8 @@ class CourseConverter(BaseConverter):
         if not ours or len(ours) < len(found):
             super().init_notebooks()
         for folder, name in ours.items():
-            self.assignments[folder] = [str(Path(folder, f"{name}.ipynb"))]
+            # Not a Path, which would drop the "." that nbgrader expects in place of a student.
+            self.assignments[folder] = [f"{folder}{os.sep}{name}.ipynb"]
         self.our_names = sorted(set(ours.values()))
 
     def our_assignments(self) -> list[Assignment]:

@@ -13,6 +13,7 @@ from gdakit.errors import UserError
 from gdakit.files import write_atomically
 from gdakit.gradebooks import Grade, export_grades
 from gdakit.nbgrader_course.folders import Folders
+from gdakit.nbgrader_course.marks import update_late_penalty
 from gdakit.nbgrader_course.standing import stored_record, unmarked_cells, why_outdated
 from gdakit.submission import Identity
 from gdakit.tables import Dialect, as_text_cell, format_number
@@ -113,8 +114,11 @@ class Export(ExportPlugin):
             except MissingEntry:
                 reason = "It has not been autograded." if who in collected else _NOTHING
                 yield _Line(students[who], None, reason)
-            else:
-                yield _Line(students[who], submission, self._why_no_score(submission, who, name))
+                continue
+            if self._folders.assignment(name):
+                update_late_penalty(self, self.parent.coursedir.db_url, who, name)
+                gradebook.db.expire_all()
+            yield _Line(students[who], submission, self._why_no_score(submission, who, name))
 
     def _why_no_score(self, submission: SubmittedAssignment, student: str, name: str) -> str:
         assignment = self._folders.assignment(name)

@@ -9,6 +9,7 @@ from nbgrader.utils import rmtree
 from gdakit.errors import UserError
 from gdakit.files import write_atomically
 from gdakit.nbgrader_course.converter import CourseConverter
+from gdakit.nbgrader_course.marks import update_late_penalty
 from gdakit.nbgrader_course.standing import stored_record, unmarked_cells, why_outdated
 from gdakit.outputs.feedback import render_feedback
 from gdakit.terminal import printable
@@ -38,11 +39,12 @@ class GenerateFeedback(CourseConverter, converters.GenerateFeedback):
 
     def convert_single_notebook(self, notebook_filename: str) -> None:
         student, assignment = self.owner_of(notebook_filename)
-        record = assignment and stored_record(self.folders, student, assignment.name)
+        record = stored_record(self.folders, student, assignment.name) if assignment else None
         if assignment is None or record is None:
             return super().convert_single_notebook(notebook_filename)
         name = assignment.name
         page = self.folders.feedback(student, name) / f"{name}.html"
+        update_late_penalty(self, self.coursedir.db_url, student, name)
         with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as gradebook:
             unmarked = unmarked_cells(gradebook.find_submission(name, student))
         if record.score is None and unmarked:

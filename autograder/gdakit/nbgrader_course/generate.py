@@ -1,15 +1,20 @@
 """`nbgrader generate_assignment`: the release gets gdalab and freshly made checks."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from nbgrader import converters
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.utils import is_locked, is_solution, is_task
 from traitlets import Bool
 from traitlets.config import Config
 
 from gdakit.assignment import Assignment
 from gdakit.building.release import release_files
+from gdakit.errors import UserError
 from gdakit.files import digest_of, write_atomically
 from gdakit.nbgrader_course.converter import CourseConverter
+from gdakit.nbgrader_course.hand_in import label_of
 
 
 class GenerateAssignment(CourseConverter, converters.GenerateAssignment):
@@ -17,12 +22,29 @@ class GenerateAssignment(CourseConverter, converters.GenerateAssignment):
 
     def convert_notebooks(self) -> None:
         # Made first, so that a fault in a suite leaves the last release and the gradebook alone.
+        self._files: dict[str, dict[str, bytes]] = {}
         with self.stopping_on_user_errors():
-            self._files = {
-                assignment.name: release_files(assignment, basic=self.basic_checks)
-                for assignment in self.our_assignments()
-            }
+            for assignment in self.our_assignments():
+                self._files[assignment.name] = release_files(assignment, basic=self.basic_checks)
+                if not self.no_database:
+                    self._check_cells_can_change(assignment)
         super().convert_notebooks()
+
+    def _check_cells_can_change(self, assignment: Assignment) -> None:
+        name = assignment.name
+        with (
+            Gradebook(self.coursedir.db_url, self.coursedir.course_id) as gradebook,
+            suppress(MissingEntry),
+        ):
+            recorded = gradebook.find_notebook(name, name)
+            cells = assignment.master.cells
+            labelled = (c for c in cells if is_solution(c) or is_locked(c) or is_task(c))
+            changed = {*map(label_of, labelled)} ^ {cell.name for cell in recorded.source_cells}
+            if changed and recorded.submissions:
+                raise UserError(
+                    f"nbgrader cannot add or remove cells ({', '.join(sorted(changed))}) once work"
+                    f" on {name} has been graded. To drop an exercise, keep it with 0 points."
+                )
 
     def init_destination(self, assignment_id: str, student_id: str) -> bool:
         assignment = self.folders.assignment(assignment_id)

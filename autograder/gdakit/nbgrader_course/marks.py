@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from nbformat.v4 import new_notebook
 from nbgrader.api import Notebook, SubmittedNotebook
+from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import is_grade, is_task
+from traitlets.config import Configurable
 
 from gdakit.errors import UserError
 from gdakit.nbgrader_course.hand_in import HandIn, check_cells, label_of
@@ -41,3 +44,17 @@ def save_marks(
         grade.auto_score = score
     for comment in entry.comments:
         comment.auto_comment = "No response." if comment.name in hand_in.blank else None
+
+
+def assign_late_penalty(parent: Configurable, db_url: str, student: str, name: str) -> None:
+    ids = {"notebook": name, "assignment": name, "student": student, "db_url": db_url}
+    AssignLatePenalties(parent=parent).preprocess(new_notebook(), {"nbgrader": ids})
+
+
+def update_late_penalty(parent: Configurable, db_url: str, student: str, name: str) -> None:
+    """Autograding fixed it before any manual mark or extension.
+
+    Without a policy in the configuration, the stored penalty is all there is to go by.
+    """
+    if any(parent.config.get(part) for part in ("LateSubmissionPlugin", "AssignLatePenalties")):
+        assign_late_penalty(parent, db_url, student, name)
