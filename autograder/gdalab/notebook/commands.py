@@ -57,8 +57,8 @@ def ready(*exercises: Named) -> bool:
     state = readiness(names, session.checker(), session.snapshot())
     if state.notice:
         show_notice(state.notice)
-    if session.guard and not state.tasks and (suspects := state.wrong or state.differing):
-        session.guard.arm(suspects)
+    if session.guard and not state.tasks and state.advice_on_error:
+        session.guard.arm(state.advice_on_error)
     return not state.tasks
 
 

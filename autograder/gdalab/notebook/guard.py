@@ -4,7 +4,6 @@ import sys
 import traceback
 from typing import Any
 
-from gdalab.display.wording import listed
 from gdalab.notebook.output import show_notice
 
 
@@ -15,14 +14,13 @@ class CellGuard:
         self._explained: list[Exception] = []
         shell.events.register("post_run_cell", self._disarm)
 
-    def arm(self, suspects: list[str]) -> None:
-        """Until the running cell ends, put an error down to these exercises."""
+    def arm(self, advice: str) -> None:
+        """Until the running cell ends, an error is shown in one line, followed by `advice`."""
         if not self._advice:
             self._show_traceback = self._shell.showtraceback
             # This also covers the errors that IPython meets later, in rendering a figure.
             self._shell.showtraceback = self._show_error
-        calls = listed(suspects, '`check("{}")`')
-        self._advice = f"The likely cause is your {listed(suspects)}: see {calls}."
+        self._advice = advice
 
     def _show_error(self, *args: Any, **kwargs: Any) -> None:
         error = sys.exception()

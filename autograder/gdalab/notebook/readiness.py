@@ -28,6 +28,19 @@ class Readiness:
             return f"What follows may be wrong: your {listed(self.wrong)} {verb} not pass yet."
         return ""
 
+    @property
+    def advice_on_error(self) -> str:
+        """Empty when nothing of the student's is suspect: then a traceback is the best help."""
+        if self.wrong:
+            calls = listed(self.wrong, '`check("{}")`')
+            return f"The likely cause is your {listed(self.wrong)}: see {calls}."
+        if self.differing:
+            return (
+                f"A name that your {listed(self.differing)} needs is missing from the kernel, or"
+                " another cell gave it a new meaning. Restart the kernel and run what you need."
+            )
+        return ""
+
 
 def readiness(names: Iterable[str], checker: LocalChecker, snapshot: Snapshot) -> Readiness:
     program = snapshot.program
