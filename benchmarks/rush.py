@@ -6,6 +6,7 @@ python -m benchmarks.rush --no-kill
 
 import random
 import tempfile
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -36,10 +37,10 @@ class Student:
     attempt_url: str = ""
     finished: float = np.inf
 
-    def rush(self, start: float) -> None:
+    def rush(self, start: float, over: threading.Event) -> None:
         """Upload when due and wait for the feedback. An acknowledged file is never sent again."""
-        time.sleep(max(0, start + self.due - time.monotonic()))
-        while time.monotonic() < start + self.due + PATIENCE_SECONDS:
+        over.wait(start + self.due - time.monotonic())
+        while not over.is_set() and time.monotonic() < start + self.due + PATIENCE_SECONDS:
             try:
                 if not self.attempt_url:
                     reply = self.person.upload(self.content, allow_redirects=False)
@@ -111,11 +112,14 @@ def main(
         site.registered_lms() as lms,
     ):
         crowd = launched_class(site, lms, assignment, students, seconds)
-        start = time.monotonic() + 1
+        start, over = time.monotonic() + 1, threading.Event()
         with ThreadPoolExecutor(students) as pool:
-            rushes = pool.map(lambda student: student.rush(start), crowd)
-            outage = kill_and_restart(site, start, seconds / 2) if kill else None
-            list(rushes)
+            rushes = pool.map(lambda student: student.rush(start, over), crowd)
+            try:
+                outage = kill_and_restart(site, start, seconds / 2) if kill else None
+                list(rushes)
+            finally:
+                over.set()
         with suppress(AssertionError):
             eventually(lambda: all(student.has_right_score() for student in crowd))
         files = sum(student.has_file_kept() for student in crowd)
