@@ -43,12 +43,13 @@ class _Adapter(HTTPAdapter):
             checked_url("What Canvas points to", origin)
             options["proxies"] = {}  # a proxy would carry it off this machine unencrypted
         request = request.copy()
-        wants_token = request.headers.pop("Authorization", None) is not None
-        # An upload goes without the token, but its redirect back to Canvas needs it.
-        if origin == self._origin and (wants_token or request.method == "GET"):
+        request.headers.pop("Authorization", None)
+        is_api = origin == self._origin and request.path_url.startswith("/api/")
+        # An upload goes without the token, even where Canvas is its own file store.
+        if is_api or (origin == self._origin and request.method == "GET"):
             request.headers["Authorization"] = f"Bearer {self._token}"
         response = self._send_patiently(request, options | {"timeout": TIMEOUT_SECONDS})
-        if wants_token:
+        if is_api:
             self._check_stays_at_canvas(response)
         return response
 

@@ -33,6 +33,6 @@ def gradescope(
         f"Wrote {out}. It holds the answers and the secret seed: keep it from students.",
         f"Upload it under Configure Autograder, and set Autograder Points to"
         f" {assignment.max_score:g}.",
-        'Work that cannot be graded gets a 0 marked "NOT GRADED". Look for those before you publish.',
+        'Work that cannot be graded gets a 0 marked "NOT GRADED". Check them before publishing.',
     ]
     typer.echo(printable("\n".join(lines)))

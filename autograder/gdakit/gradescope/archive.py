@@ -81,7 +81,7 @@ def _scripts(assignment: Assignment, visibility: str) -> dict[str, bytes]:
 
 
 def _kit_files() -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for package in (gdakit, gdalab):
         files |= _files_in(Path(str(package.__file__)).parent, Path("kit", package.__name__))
     if licence := distribution("gdakit").read_text("licenses/LICENSE"):
@@ -98,7 +98,7 @@ def _course_files(assignment: Assignment) -> dict[str, bytes]:
 
 
 def _files_in(folder: Path, place: Path) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for path in folder.iterdir():
         if path.name.startswith((".", "__pycache__")):
             continue
