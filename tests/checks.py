@@ -1,9 +1,11 @@
 """Public checks, and answers to try them on."""
 
+import shutil
 from functools import cache
 
 from gdakit.building.current import current_checks_file
-from tests.notebooks import assignment, reference_source
+from gdakit.course import Course
+from tests.notebooks import assignment, reference_source, write
 
 SETUP = (
     "import numpy as np\n"
@@ -27,6 +29,15 @@ def write_checks(folder, name):
     path = folder / f"{name}.checks"
     path.write_bytes(checks_bytes(name))
     return path
+
+
+def course_of(name, root):
+    """A course with this one assignment, whose checks are built."""
+    course = Course(root)
+    shutil.copytree(Course.packaged().suites, course.suites)
+    write(assignment(name).master, course.master_path(name))
+    write_checks(course.assignments / name, name)
+    return course
 
 
 def right(exercise):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 
@@ -11,8 +10,7 @@ from typer.testing import CliRunner
 
 from gdakit.building.handout import text_files
 from gdakit.cli import app
-from gdakit.course import Course
-from tests.checks import UNBIASED_SCATTER, midpoint, write_checks
+from tests.checks import UNBIASED_SCATTER, course_of, midpoint, write_checks
 from tests.notebooks import assignment, solved, stubs, write
 
 FLAWED = {
@@ -68,10 +66,7 @@ def test_what_cannot_be_checked_has_a_reason_and_no_score(tmp_path, content, rea
 
 
 def test_a_courses_stale_checks_are_not_used(tmp_path):
-    course = Course(tmp_path)
-    shutil.copytree(Course.packaged().suites, course.suites)
-    write_checks(course.assignments / "fisher", "fisher")
-    write(assignment("fisher").master, course.master_path("fisher"))
+    course = course_of("fisher", tmp_path)
     suite = course.suites / "fisher" / "test_shrink.py"
     suite.write_bytes(suite.read_bytes().replace(b'@ordinary("', b'@ordinary("renamed '))
     notebook = write(solved("fisher"), course.assignments / "fisher" / "fisher.ipynb")

@@ -1,25 +1,18 @@
 """`gdakit learn`."""
 
-import shutil
-
 import nbformat
 import pytest
 from typer.testing import CliRunner
 
 from gdakit.cli import app
-from gdakit.course import Course
 from gdakit.workspace import in_teaching_order
-from tests.checks import write_checks
-from tests.notebooks import assignment, solved, write
+from tests.checks import course_of
+from tests.notebooks import solved, write
 
 
 @pytest.fixture
 def course(tmp_path):
-    course = Course(tmp_path / "course")
-    shutil.copytree(Course.packaged().suites, course.suites)
-    write(assignment("fisher").master, course.master_path("fisher"))
-    write_checks(course.assignments / "fisher", "fisher")
-    return course
+    return course_of("fisher", tmp_path / "course")
 
 
 def learn(*arguments):

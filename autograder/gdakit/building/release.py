@@ -28,13 +28,13 @@ def release_files(assignment: Assignment, basic: bool = False) -> dict[str, byte
     }
 
 
-def zipped(files: dict[str, bytes], folder: str) -> bytes:
-    """A zip that unpacks into `folder`. The same files always give the same bytes."""
+def zipped(files: dict[str, bytes], folder: str = "") -> bytes:
+    """A zip that unpacks into `folder`, scripts executable. The same files give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for path, data in sorted(files.items()):
-            member = zipfile.ZipInfo(f"{folder}/{path}")
-            member.external_attr = 0o100644 << 16
+            member = zipfile.ZipInfo(f"{folder}/{path}" if folder else path)
+            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 

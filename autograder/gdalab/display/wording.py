@@ -92,4 +92,4 @@ def progress_notes(results: Sequence[ExerciseResult], is_basic: bool) -> list[st
     notes = [f"Next: `{to_do[0]}`."] if to_do else []
     if is_basic:
         return [*notes, "These checks cover ordinary cases; the grader will add harder ones."]
-    return notes or ["The grader tries the same kinds of case on other data. Save your notebook."]
+    return notes or ["The grader tries the same kinds of case, on other data."]
