@@ -13,24 +13,18 @@ from typing import Annotated
 
 import typer
 
+from examples.invented_class import read_styles
 from gdakit.assignment import Assignment
 from gdakit.building.lint import mistake_faults, weak_groups
 from gdakit.course import Course
 from gdakit.suite.collected import Suite, collect
 from gdakit.suite.fixtures import PUBLIC_SEED
-from gdalab.answers.cells import read_cells
 from gdalab.answers.loading import Functions
-from gdalab.answers.program import Program, extract
+from gdalab.answers.program import Program
 from gdalab.judging.explain import assess
 from gdalab.judging.matching import match_mistake
 
-TESTS = Path(__file__).parent.parent / "tests" / "suites"
 SEEDS_PER_COLLECTION = 10
-
-
-def correct_styles(assignment: Assignment) -> dict[str, Program]:
-    paths = sorted((TESTS / assignment.name / "styles").glob("[!_]*.py"))
-    return {p.stem: extract(read_cells(p.name, p.read_bytes()), assignment.layout) for p in paths}
 
 
 def unfair(suite: Suite, styles: dict[str, Program]) -> Iterator[str]:
@@ -52,7 +46,7 @@ def lenient(suite: Suite) -> Iterator[str]:
 
 def sweep(assignment: Assignment, seeds: int) -> Counter[str]:
     """Each fault found, with the number of seeds under which it shows."""
-    styles = correct_styles(assignment)
+    styles = read_styles(assignment.name, assignment.layout)
     faults: Counter[str] = Counter()
     pending = map(str, range(seeds))
     while batch := list(islice(pending, SEEDS_PER_COLLECTION)):
@@ -92,7 +86,7 @@ def main(
             continue
         faults = sweep(assignment, seeds)
         is_clean &= not faults
-        styles = len(correct_styles(assignment))
+        styles = len(read_styles(assignment.name, assignment.layout))
         print(f"{assignment.name}: {styles} correct styles, {seeds} seeds, {len(faults)} faults")
         for fault, count in faults.most_common():
             print(f"  under {count} seeds: {fault}")

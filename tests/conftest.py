@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -31,3 +32,20 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def gda_grader():
+    from gdakit.grading.grader import Grader
+    from tests.notebooks import assignment
+
+    with Grader(assignment("gda"), "7", confined=sys.platform == "linux") as grader:
+        yield grader
+
+
+@pytest.fixture
+def grade(gda_grader):
+    """Grades a `gda` notebook, or several files by name, and returns the record."""
+    from tests.grading import submission
+
+    return lambda files: gda_grader.grade(submission(files))

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,10 @@ from gdakit.files import digest_of
 from gdalab.answers.cells import NotANotebook, notebook_cells, read_notebook
 from gdalab.answers.loading import Functions
 from gdalab.answers.program import Layout, Program, extract
+from gdalab.checkfile import SUFFIX
+
+# The layout goes to students, so nbgrader's hidden regions must stay out of it.
+_HIDDEN_TESTS = re.compile(r"BEGIN HIDDEN TESTS.*?(END HIDDEN TESTS|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,10 @@ class Assignment:
     @property
     def master_path(self) -> Path:
         return self.course.master_path(self.name)
+
+    @property
+    def checks_path(self) -> Path:
+        return self.course.assignments / self.name / (self.name + SUFFIX)
 
     @cached_property
     def master(self) -> Any:
@@ -81,7 +90,7 @@ class Assignment:
         supplied = [
             c for c in self._code_cells if not c.metadata.get("nbgrader", {}).get("solution")
         ]
-        return Layout(list(self.points), [cell.source for cell in supplied])
+        return Layout(list(self.points), [_HIDDEN_TESTS.sub("", cell.source) for cell in supplied])
 
     @cached_property
     def program(self) -> Program:
@@ -98,9 +107,18 @@ class Assignment:
 
     @cached_property
     def reference(self) -> SimpleNamespace:
-        """The reference's functions, as attributes."""
+        """The reference's functions, as attributes, with those that a carry-over's suite may use."""
         functions = Functions(self.program.recipes())
-        return SimpleNamespace(**{name: functions[name] for name in self.points})
+        found: dict[str, Any] = {}
+        for home in self._homes_of_carry_overs:
+            theirs = Functions(home.program.recipes())
+            found |= {name: theirs[name] for name in home.graded}
+        return SimpleNamespace(**found | {name: functions[name] for name in self.points})
+
+    @property
+    def _homes_of_carry_overs(self) -> list["Assignment"]:
+        homes = {self.suite_folder(name).name for name, points in self.points.items() if not points}
+        return [self.course.assignment(name) for name in self.course.names() if name in homes]
 
     def parameters(self, exercise: str) -> list[str]:
         return list(inspect.signature(Functions(self.program.recipes()).built(exercise)).parameters)

@@ -79,8 +79,3 @@ class Course:
                 f"There is no assignment {name!r} in {self.root}. It has: {', '.join(names)}."
             )
         return Assignment(self, matching[0])
-
-
-def packaged_checks(assignment: str) -> Path:
-    """Where `gdalab` looks for an assignment's checks when none lie beside a notebook."""
-    return Course.find().assignments / assignment

@@ -28,9 +28,13 @@ def dump_checks(checks: Checks) -> bytes:
 
 
 def load_checks(path: Path) -> Checks:
+    return parse_checks(path.read_bytes(), path)
+
+
+def parse_checks(content: bytes, path: Path) -> Checks:
     """Raises ValueError, with a message for the student, if the file cannot be used."""
     try:
-        stored = wire.decode(zlib.decompress(path.read_bytes()))
+        stored = wire.decode(zlib.decompress(content))
     except (zlib.error, ValueError) as error:
         raise ValueError(f"{path} is damaged. Fetch a fresh copy of that file.") from error
     if stored["format"] != FORMAT:

@@ -3,15 +3,21 @@
 from contextlib import suppress
 
 from gdakit.assignment import Assignment
-from gdalab.checkfile import SUFFIX, load_checks
+from gdalab.checkfile import load_checks
+
+
+def is_current(assignment: Assignment) -> bool:
+    """Whether the built checks match the master and the suite."""
+    with suppress(FileNotFoundError, ValueError):
+        return load_checks(assignment.checks_path).fingerprint == assignment.fingerprint
+    return False
 
 
 def current_checks_file(assignment: Assignment) -> bytes:
-    """The built file if it matches the master and the suite, and otherwise a fresh one."""
-    built = assignment.course.assignments / assignment.name / (assignment.name + SUFFIX)
-    with suppress(FileNotFoundError, ValueError):
-        if load_checks(built).fingerprint == assignment.fingerprint:
-            return built.read_bytes()
+    """The built file if it is current, and otherwise a fresh one."""
+    built = assignment.checks_path
+    if is_current(assignment):
+        return built.read_bytes()
     # These import pytest, which a current file spares.
     from gdakit.building.build import sound_suite
     from gdakit.building.handout import checks_file

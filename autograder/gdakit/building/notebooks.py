@@ -1,6 +1,7 @@
 """The student's notebook and the solved one, from a master."""
 
 import copy
+import os
 import re
 import tempfile
 from pathlib import Path
@@ -68,6 +69,8 @@ def run_notebook(notebook: Any, assignment: str, checks: bytes) -> Any:
     )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, assignment + SUFFIX).write_bytes(checks)
+        if os.name == "posix":  # a private socket, where TCP would be open to other users
+            manager.transport, manager.ip = "ipc", str(Path(folder, "kernel"))
         try:
             client.execute(cwd=folder, cleanup_kc=True)
         except CellExecutionError as error:

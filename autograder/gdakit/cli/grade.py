@@ -96,10 +96,10 @@ def _describe(summary: "Summary", max_score: float, out: Path) -> str:
         lines.append(f"No score for {len(summary.ungraded)} (all are in the report):")
         listed = list(summary.ungraded.items())[:_MOST_LISTED]
         lines += [" ".join(f"  {student}: {reason}".splitlines()) for student, reason in listed]
-    if summary.outdated:
+    if names := ", ".join(summary.outdated[:_MOST_LISTED]):
         lines.append(
             f"Graded with another suite, seed or gdakit, and not among these paths:"
-            f" {len(summary.outdated)} ({', '.join(summary.outdated[:_MOST_LISTED])}). Grade them again."
+            f" {len(summary.outdated)} ({names}). Grade them again."
         )
     files = {"Report": "report.html", "Grades": "grades.csv", "Feedback": "feedback"}
     return "\n".join([*lines, *(f"{label + ':':<10}{out / file}" for label, file in files.items())])

@@ -8,7 +8,7 @@ from pathlib import Path
 from gdakit.assignment import Assignment
 from gdakit.files import write_atomically
 from gdakit.grading.grader import Grader
-from gdakit.grading.pool import WRITING, run_in_workers
+from gdakit.grading.pool import WRITING, Workers
 from gdakit.grading.seed import stored_seed
 from gdakit.intake import find_submissions
 from gdakit.outputs.adjustments import Adjustment, create_adjustments, read_adjustments
@@ -66,8 +66,9 @@ def grade_class(
         def work(index: int) -> bool:
             return _grade_into(out, grader, submissions[index], adjustments)
 
+        workers = Workers(work, at_exit=grader.close)
         on_progress(0, len(submissions))
-        for done, (index, is_new) in enumerate(run_in_workers(work, len(submissions), jobs), 1):
+        for done, (index, is_new) in enumerate(workers.run(len(submissions), jobs), 1):
             if is_new is None:
                 record = grader.ungraded(submissions[index], "Reading it crashed the grader.")
                 _store(out, record, adjustments)

@@ -52,11 +52,15 @@ class Grader:
         try:
             self._running_sandbox().wait_until_ready()
         except BaseException:
-            self.__exit__()
+            self.close()
             raise
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop the sandbox. The next `grade` starts another."""
         sandbox, self._sandbox = self._sandbox, None
         if sandbox:
             sandbox.close()
@@ -69,7 +73,7 @@ class Grader:
             raise
         except Exception as error:
             # Whatever one notebook does to the grader, the others are still graded.
-            self.__exit__()
+            self.close()
             return self.ungraded(submission, f"The grader failed on it ({type(error).__name__}).")
 
     def ungraded(self, submission: Submission, reason: str) -> Record:
@@ -126,6 +130,8 @@ class Grader:
         with Runner(sandbox, self._hidden, self._hidden_requests, program) as runner:
             marker = Marker(self._hidden, program, runner)
             marks = [marker.mark(name) for name in self.assignment.graded]
+        if any(marked.was_stopped for marked in marks):
+            sandbox.confirm_alive()  # if it is the sandbox that died, the student is not to blame
         # Whatever saw hidden data is gone by now, and so are its files: it cannot be printed.
         with Runner(sandbox, self._public, self._public_requests, program) as runner:
             return [self._illustrated(marked, program, runner) for marked in marks]

@@ -9,69 +9,72 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TypeVar
+from dataclasses import dataclass
+from multiprocessing.util import Finalize
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
 # A worker holds this while it writes, so that it is not ended halfway through a file.
 WRITING = threading.Lock()
 
-_work: Callable[[int], object]
+_work: Callable[[int], Any]
 
 
-def run_in_workers(
-    work: Callable[[int], T], count: int, jobs: int
-) -> Iterator[tuple[int, T | None]]:
-    """(index, work(index)) for each index, as it finishes; None where it kills its worker.
+@dataclass(frozen=True)
+class Workers(Generic[T]):
+    """Forked, so `work` and all that it refers to are shared and never pickled."""
 
-    Workers are forked, so `work` and all that it refers to are shared and never pickled.
-    """
-    pending = deque(range(count))
-    while pending:
-        suspects: list[int] = []
-        yield from _until_broken(work, pending, min(jobs, len(pending)), suspects)
-        for index in suspects:
-            guilty: list[int] = []
-            yield from _until_broken(work, deque([index]), 1, guilty)
-            if guilty:
-                yield index, None
+    work: Callable[[int], T]
+    at_exit: Callable[[], object]
 
+    def run(self, count: int, jobs: int) -> Iterator[tuple[int, T | None]]:
+        """(index, work(index)) for each index, as it finishes; None where it kills its worker."""
+        pending = deque(range(count))
+        while pending:
+            suspects: list[int] = []
+            yield from self._until_broken(pending, min(jobs, len(pending)), suspects)
+            for index in suspects:
+                guilty: list[int] = []
+                yield from self._until_broken(deque([index]), 1, guilty)
+                if guilty:
+                    yield index, None
 
-def _until_broken(
-    work: Callable[[int], T], pending: deque[int], jobs: int, unfinished: list[int]
-) -> Iterator[tuple[int, T]]:
-    running: dict[Future[T], int] = {}
-    with _pool(work, jobs) as pool:
+    def _until_broken(
+        self, pending: deque[int], jobs: int, unfinished: list[int]
+    ) -> Iterator[tuple[int, T]]:
+        running: dict[Future[T], int] = {}
+        with self._pool(jobs) as pool:
+            try:
+                while pending or running:
+                    while pending and len(running) < 2 * jobs:
+                        future = pool.submit(_do, pending[0])
+                        running[future] = pending.popleft()
+                    for done in wait(running, return_when=FIRST_COMPLETED).done:
+                        result = done.result()
+                        yield running.pop(done), result
+            except BrokenProcessPool:
+                unfinished += running.values()
+
+    @contextmanager
+    def _pool(self, jobs: int) -> Iterator[ProcessPoolExecutor]:
+        lifeline = os.pipe()
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), self._start, lifeline)
         try:
-            while pending or running:
-                while pending and len(running) < 2 * jobs:
-                    future = pool.submit(_do, pending[0])
-                    running[future] = pending.popleft()  # type: ignore[index]
-                for done in wait(running, return_when=FIRST_COMPLETED).done:
-                    result = done.result()
-                    yield running.pop(done), result
-        except BrokenProcessPool:
-            unfinished += running.values()
+            yield pool
+            pool.shutdown()
+        finally:
+            for end in lifeline:
+                os.close(end)
+            pool.shutdown(cancel_futures=True)
 
-
-@contextmanager
-def _pool(work: Callable[[int], object], jobs: int) -> Iterator[ProcessPoolExecutor]:
-    lifeline = os.pipe()
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start, (work, *lifeline))
-    try:
-        yield pool
-    finally:
-        for end in lifeline:
-            os.close(end)
-        pool.shutdown(cancel_futures=True)
-
-
-def _start(work: Callable[[int], object], lifeline: int, parents_end: int) -> None:
-    global _work
-    _work = work
-    os.close(parents_end)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
+    def _start(self, lifeline: int, parents_end: int) -> None:
+        global _work
+        _work = self.work
+        os.close(parents_end)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        Finalize(None, self.at_exit, exitpriority=0)
+        threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
 
 
 def _exit_when_closed(lifeline: int) -> None:
@@ -80,5 +83,5 @@ def _exit_when_closed(lifeline: int) -> None:
         os._exit(0)
 
 
-def _do(index: int) -> object:
+def _do(index: int) -> Any:
     return _work(index)

@@ -102,6 +102,12 @@ class Sandbox:
             raise ConnectionError("the sandbox stopped")
         return unpack(reply), ours
 
+    def confirm_alive(self) -> None:
+        """Raise OSError unless it can still fork."""
+        pid, channel = self.fork()
+        self.end(pid)
+        channel.close()
+
     def end(self, pid: int) -> None:
         """Kill a guest. Once none is left, the scratch folder is emptied."""
         with suppress(OSError):

@@ -21,7 +21,7 @@ PUBLIC_SEED = "public"
 _DEFAULT_TOLERANCE = Tolerance()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Subject:
     """`student.f`: state what it must do with `agrees` and `raises`, or call it and assert."""
 

@@ -99,9 +99,11 @@ class _Recorder(Fixtures):
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
         error = call.excinfo
         if error and not error.errisinstance(pytest.skip.Exception):
-            lines = [entry.lineno + 1 for entry in error.traceback if entry.path == item.path]
-            place = f"{item.path}:{lines[-1]}" if lines else item.nodeid
-            self.faults.append(f"{place}: {error.typename}: {error.value}")
+            own = [entry for entry in error.traceback if entry.path == item.path]
+            place = f"{item.path}:{own[-1].lineno + 1}" if own else item.nodeid
+            text = str(error.value) or (str(own[-1].statement).strip() if own else "")
+            kind = "" if error.errisinstance(AssertionError) else f"{error.typename}: "
+            self.faults.append(f"{place}: {kind}{text}")
 
 
 def record(
@@ -120,7 +122,7 @@ def record(
     files = [str(folder / f"test_{name}.py") for name, folder in folders.items()]
     with _importing_from(suites), redirect_stdout(io.StringIO()) as output:
         status = pytest.main([*options, *files], plugins=[recorder])
-        if status != pytest.ExitCode.OK:
+        if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
             faults = "\n".join(dict.fromkeys(recorder.faults)) or output.getvalue()
             raise UserError(f"The suite of {assignment.name} fails on the reference:\n{faults}")
         mistakes = {name: _known_mistakes(folder, name) for name, folder in folders.items()}

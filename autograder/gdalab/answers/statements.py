@@ -17,7 +17,7 @@ PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 class Kind(Enum):
     IMPORT = auto()
     STAR_IMPORT = auto()
-    DEFINITION = auto()  # def, class, a named lambda, or a block that holds these or imports
+    DEFINITION = auto()  # def, class, a named lambda, or a block that only chooses between such
     STUB = auto()
     BROKEN = auto()  # a def that does not parse
     ALIAS = auto()  # name = other.name
@@ -79,7 +79,13 @@ def statements_of(node: ast.stmt, lines: list[str]) -> Iterator[Statement]:
     if isinstance(node, _Function | ast.ClassDef):
         kind = Kind.STUB if _is_stub(node) else Kind.DEFINITION
         yield Statement(kind, source, first, frozenset([node.name]))
+    elif offered := _conditionally_defined(node):
+        yield Statement(Kind.DEFINITION, source, first, offered)
     else:
+        # The imports inside a block of scratch work may be what an answer relies on.
+        for part in _same_scope(node):
+            if isinstance(part, _Import):
+                yield from _imports(part)
         binds, alters = _effects(node)
         yield Statement(_kind_of(node, binds), source, first, binds, alters)
 
@@ -147,15 +153,28 @@ def _effects(node: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
                 alters.add(name)
             case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
                 binds.add(name)
-            case ast.alias():
-                binds.add(imported_name(part))
     return frozenset(binds), frozenset(alters)
+
+
+def _conditionally_defined(node: ast.stmt) -> frozenset[str]:
+    """The names of an import with a fallback, or of an `if` that holds nothing but definitions."""
+    parts = list(_same_scope(node))
+    imported = {imported_name(part) for part in parts if isinstance(part, ast.alias)}
+    defined = {part.name for part in parts if isinstance(part, _Function)}
+    if isinstance(node, ast.Try):
+        fallbacks = [part for handler in node.handlers for part in _same_scope(handler)]
+        rebound = {imported_name(part) for part in fallbacks if isinstance(part, ast.alias)}
+        rebound.update(*(_effects(part)[0] for part in fallbacks if isinstance(part, ast.stmt)))
+        return frozenset(imported & rebound)
+    steps = (part for part in parts if isinstance(part, ast.stmt))
+    if isinstance(node, ast.If) and all(isinstance(s, ast.If | _Function | _Import) for s in steps):
+        return frozenset(imported | defined)
+    return frozenset()
 
 
 def _kind_of(node: ast.stmt, binds: frozenset[str]) -> Kind:
     if not isinstance(node, ast.Assign | ast.AnnAssign):
-        defines = any(isinstance(part, _Function | _Import) for part in _same_scope(node))
-        return Kind.DEFINITION if defines and isinstance(node, ast.Try | ast.If) else Kind.ACTION
+        return Kind.ACTION
     match node.value:
         case _ if not binds:
             return Kind.ACTION

@@ -168,11 +168,11 @@ def _with_clues(
     variables = [name for name in answer.variables if len(name) == 1 or not name.isupper()]
     unused = answer.definition.unused_parameters if variables and answer.definition else []
     if unused:
-        message = (
-            f"`{exercise.name}` reads the notebook variable `{variables[0]}` and never uses its"
-            f" argument `{unused[0]}`. The grader calls it on other data, through the arguments."
+        clue = (
+            f"It reads the notebook variable `{variables[0]}` and never uses its argument"
+            f" `{unused[0]}`. The grader calls it on other data, through the arguments."
         )
-        return Finding("refused", message, (NOTEBOOK_GLOBAL,))
+        return Finding(finding.problem, f"{finding.message} {clue}", (NOTEBOOK_GLOBAL,))
     wrong = [
         (outcome.value, case.expected)
         for case, outcome, verdict in zip(

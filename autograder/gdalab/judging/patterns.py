@@ -77,12 +77,20 @@ def _rearranged(pairs: Pairs) -> str:
     for change, sentence in changes:
         if all(close(yours, change(np.asarray(wanted)), _LOOSE) for yours, wanted in pairs):
             return sentence
+    if all(_equal_up_to_column_signs(*pair) for pair in pairs):
+        return "Some of your columns have the opposite sign; the rest is right."
     if all(
         np.shape(yours) != np.shape(wanted) and close(np.squeeze(yours), np.squeeze(wanted), _LOOSE)
         for yours, wanted in pairs
     ):
         return "The numbers are right; only the shape is not."
     return ""
+
+
+def _equal_up_to_column_signs(yours: Array, wanted: Array) -> bool:
+    if np.ndim(wanted) != 2 or np.shape(yours) != np.shape(wanted):
+        return False
+    return close(yours * np.sign(np.sum(yours * wanted, axis=0)), wanted, _LOOSE)
 
 
 def _shifted(pairs: Pairs) -> str:

@@ -157,7 +157,7 @@ def fit_against_truth(
 ) -> None:
     """The ellipses of two (means, cov) pairs."""
     fig, ax = figure(size=(5.4, 5))
-    scatter_classes(ax, X, y, alpha=0.4)
+    scatter_classes(ax, X, y)
     for (means, cov), name, dash in (fitted, "your fit", "-"), (truth, "generating", "--"):
         ellipse(ax, means[0], cov, linestyle=dash, label=name)
         ellipse(ax, means[1], cov, linestyle=dash)
@@ -295,7 +295,7 @@ def parabolas(x: Floats, log_densities: Floats) -> None:
 def logistic_curve(log_odds: Floats, probability: Floats, y: Labels) -> None:
     """Each row's posterior against its log-odds, over the logistic function."""
     _, ax = figure(size=(6.2, 3.4))
-    z = np.linspace(-15, 15, 300)
+    z = np.linspace(-18, 18, 300)
     ax.plot(z, 1 / (1 + np.exp(-z)), color=INK, linewidth=1, label="$1/(1+e^{-z})$")
     scatter_classes(ax, np.column_stack([log_odds, probability]), y, s=30)
     ax.set(
@@ -344,7 +344,7 @@ def decisions(X: Floats, y: Labels, answers: Mapping[float, Labels]) -> None:
 
 
 def overlaps(samples: Mapping[str, tuple[Floats, Labels]]) -> None:
-    """The first few hundred rows of four samples."""
+    """The first few hundred rows of each sample."""
     fig, axes = figure(len(samples), size=(2.6, 3.4), sharex=True, sharey=True)
     for ax, (title, (X, y)) in zip(axes, samples.items(), strict=True):
         scatter_classes(ax, X[:400], y[:400], s=10)
@@ -362,6 +362,7 @@ def diagnosis(
     for k, hatch in enumerate(("", "//")):
         left.hist(log_odds[y == k], bins, color=COLOURS[k], alpha=0.6, hatch=hatch, label=names[k])
     left.axvline(0, color=INK, linestyle=":", label="threshold 0.5")
+    left.yaxis.get_major_locator().set_params(integer=True)
     left.set(title="Rows that the model never saw", xlabel=_LOG_ODDS, ylabel="rows")
     left.legend()
     thresholds = np.geomspace(1e-4, 0.99, 60)

@@ -1,0 +1,1 @@
+"""An invented class, for the demo and the benchmarks."""

@@ -1,0 +1,119 @@
+"""An accident in one function costs that exercise, with a message that says what happened."""
+
+import sys
+
+import psutil
+import pytest
+
+from gdakit.grading import runner
+from gdakit.sandbox import limits
+from tests.grading import exercise, losses
+from tests.notebooks import reference_source, solved
+
+
+@pytest.fixture(autouse=True)
+def short_limit(monkeypatch):
+    monkeypatch.setattr(limits, "CPU_SECONDS", 0.6)
+
+
+@pytest.fixture
+def allowances(monkeypatch):
+    """The seconds granted to each attempt that then ran out of time."""
+    granted, attempt = [], runner.Runner.attempt
+
+    def recording(self, name, assisted, seconds):
+        result = attempt(self, name, assisted, seconds)
+        granted.extend([seconds] if result.stopped else [])
+        return result
+
+    monkeypatch.setattr(runner.Runner, "attempt", recording)
+    return granted
+
+
+LINUX_ONLY = pytest.mark.skipif(sys.platform != "linux", reason="macOS has no such limit")
+
+
+@pytest.mark.parametrize(
+    ("body", "problem", "words"),
+    [
+        ("while True: pass", "timeout", "stopped at line 2 of its cell, `while True: pass`"),
+        ("while True: print('again')", "timeout", "ran out of time"),
+        ("import time; time.sleep(9999)", "timeout", "ran out of time"),
+        (
+            "import signal; signal.signal(signal.SIGXCPU, signal.SIG_IGN); sum(iter(int, 1))",
+            "timeout",
+            "ran out of time",
+        ),
+        ("return np.ones((10**8, 10**8))", "memory", "too much memory at line 2"),
+        pytest.param("return np.ones(10**8)", "memory", "too much memory", marks=LINUX_ONLY),
+        ("import ctypes; ctypes.string_at(0)", "crashed", "crashed"),
+        ("import os; os._exit(0)", "crashed", "crashed"),
+        ("import os; os.closerange(0, 32); return X", "crashed", "crashed"),
+        ("raise KeyboardInterrupt", "raised", "KeyboardInterrupt"),
+        ("return class_means(X, y)", "raised", "RecursionError"),
+        ("open('big', 'wb').write(bytes(10**8))", "raised", "File too large"),
+        (
+            "for n in range(10**9): open(str(n), 'wb').write(bytes(10**6))",
+            "crashed",
+            "limit on its files",
+        ),
+        ("np.stack = np.linalg.solve = None", "wrong-type", "returns None"),
+    ],
+)
+def test_an_accident_costs_its_own_exercise(grade, body, problem, words):
+    record = grade(solved("gda", class_means=f"def class_means(X, y):\n    {body}"))
+    result = exercise(record, "class_means")
+    assert (losses(record), result.problem) == ({"class_means": 10}, problem)
+    assert words in result.message
+
+
+def test_a_function_that_hung_is_not_called_again(grade, allowances):
+    hanging = "def log_sum_exp(A):\n    while True: pass"
+    assert losses(grade(solved("gda", log_sum_exp=hanging))) == {"log_sum_exp": 10}
+    assert allowances == [limits.CPU_SECONDS]
+
+
+def test_a_hang_in_a_shared_helper_gets_the_full_time_once(grade, allowances):
+    users = {
+        n: f"def {n}(*args):\n    return spin()" for n in ("estimate_phi", "class_means", "predict")
+    }
+    users["predict"] += "\n\ndef spin():\n    while True: pass"
+    assert list(losses(grade(solved("gda", **users)))) == list(users)
+    assert allowances == [limits.CPU_SECONDS, 0.25, 0.25]
+
+
+def test_groups_passed_before_a_hang_keep_their_marks(grade):
+    source = reference_source("gda", "log_sum_exp").replace(
+        "    largest =", "    while np.isinf(A).any(): pass\n    largest ="
+    )
+    assert losses(grade(solved("gda", log_sum_exp=source))) == {"log_sum_exp": 2}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "while True: class_means(X, y)",
+        "return class_means(np.ones((9000, 9000)), y)",
+        "return class_means(print, y)",
+    ],
+)
+def test_the_reference_cannot_be_made_to_harm_the_grader(grade, call):
+    source = f"def pooled_covariance(X, y):\n    {call}"
+    record = grade(solved("gda", class_means="", pooled_covariance=source))
+    assert losses(record) == {"class_means": 10, "pooled_covariance": 15}
+
+
+def test_a_sandbox_that_dies_gives_no_score_and_is_replaced(grade, gda_grader, monkeypatch):
+    attempt = runner.Runner.attempt
+
+    def killing_the_zygote_last(self, name, assisted, seconds):
+        if name == "predict":
+            family = psutil.Process(gda_grader._sandbox._process.pid).children(recursive=True)
+            for process in family:
+                process.kill()
+        return attempt(self, name, assisted, seconds)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runner.Runner, "attempt", killing_the_zygote_last)
+        assert grade(solved("gda")).score is None
+    assert grade(solved("gda")).score == 100
