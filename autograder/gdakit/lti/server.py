@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 import waitress
 
 from gdakit.assignment import Assignment
-from gdakit.building.release import release_files, zipped
 from gdakit.errors import UserError
 from gdakit.lti import grading, passback
 from gdakit.lti.app import create_app
 from gdakit.lti.folder import DataFolder
 from gdakit.lti.queues import consuming
+from gdakit.lti.releases import release_zip
 from gdakit.lti.tool import Offer, Tool
 from gdakit.lti.workers import Worker
 
@@ -35,7 +35,7 @@ def serve(
         stack.enter_context(folder.claimed())
         course, names = assignments[0].course, [assignment.name for assignment in assignments]
         workers = [stack.enter_context(closing(Worker(course, names, folder))) for _ in range(jobs)]
-        releases = {a.name: zipped(release_files(a), a.name) for a in assignments}
+        releases = {a.name: release_zip(folder, a) for a in assignments}
         suites, *_ = [worker.make_ready() for worker in workers]
         offers = {a.name: Offer(a, releases[a.name], suites[a.name]) for a in assignments}
         scores = passback.Passback(folder)
