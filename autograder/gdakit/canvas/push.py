@@ -23,7 +23,7 @@ class Push:
         if unknown := set(forced) - rows.keys():
             raise UserError(f"--force {min(unknown)}: this assignment has no student of that id.")
         listed = set(map(str, rows))
-        self._strangers += [result.label for id, result in results.items() if id not in listed]
+        self._strangers += [result.label for key, result in results.items() if key not in listed]
         self._planner = Planner(client.assignment.points_possible or 0, results, set(rows), forced)
         self._decisions = [self._planner.decide(unit) for unit in self._sharing_a_score(rows)]
         self.changes = [change for decision in self._decisions for change in decision.changes]

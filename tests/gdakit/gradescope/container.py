@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import distribution
@@ -27,9 +28,8 @@ class Container:
         shutil.copy(self.source / "run_autograder", root)
         (root / "run_autograder").chmod(0o755)
         # The system's Python comes first, because other users can read it.
-        path = f"{SYSTEM_PATH}:{Path(sys.executable).resolve().parent}"
-        if not has_system_python():
-            path = f"{Path(sys.executable).resolve().parent}:{SYSTEM_PATH}"
+        own = Path(sys.executable).resolve().parent
+        path = SYSTEM_PATH if has_system_python() else f"{own}:{SYSTEM_PATH}"
         self.environment = {"AUTOGRADER_ROOT": str(root), "PATH": path}
 
     def set_up(self, **environment):
@@ -57,6 +57,13 @@ class Container:
             stderr=subprocess.STDOUT,
             text=True,
         )
+
+
+def scratch_folder():
+    """Not under pytest's own, which other users cannot enter. In memory, for speed, if it fits."""
+    memory = os.statvfs("/dev/shm")
+    fits = memory.f_bavail * memory.f_frsize > 2**30 and not memory.f_flag & os.ST_NOEXEC
+    return tempfile.TemporaryDirectory(dir="/dev/shm" if fits else None)
 
 
 def has_system_python():

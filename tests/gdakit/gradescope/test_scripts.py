@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -17,6 +16,7 @@ from tests.gdakit.gradescope.container import (
     Container,
     has_system_python,
     repack_as_wheels,
+    scratch_folder,
 )
 from tests.notebooks import assignment, reference_source, solved
 
@@ -52,8 +52,7 @@ def archive(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def container(archive):
-    # Not under pytest's folder, which other users cannot enter.
-    with tempfile.TemporaryDirectory() as root, tempfile.TemporaryDirectory() as wheels:
+    with scratch_folder() as root, scratch_folder() as wheels:
         Path(root).chmod(0o755)
         container = Container(Path(root), archive)
         repack_as_wheels(container.source / "requirements.txt", Path(wheels))
