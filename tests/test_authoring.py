@@ -194,6 +194,8 @@ def test_new_leaves_the_packaged_course_alone(tmp_path, monkeypatch):
 
 
 def test_changing_points():
+    set_points("moving_average", "25")
+    assert "Cell 5 of signals: points must be a plain number" in faults()
     set_points("moving_average", 25)
     assert "says 10 points, but `moving_average` has 25" in faults()
     replace_in(MASTER, "(10 points)", "(25 points)")
@@ -258,12 +260,19 @@ def test_a_stub_that_passes():
         ("window > len(x)", "False", "py:18: .*the reference does not raise ValueError"),
         ("/ window", "/ (window + 1)", "fails on the reference:\n.*average.py:25: "),
         ("/ window", "* np.nan", "py:10: .*the reference returns NaN"),
+        ("/ window", "/ window + np.random.rand()", "fails its own group “ordinary data”"),
         ("/ window", "/ / window", "`moving_average` has a syntax error"),
     ],
 )
 def test_a_reference_that_fails(old, new, message):
     set_source("moving_average", REFERENCE.replace(old, new))
     assert re.search(message, faults())
+
+
+def test_nbgraders_hidden_tests_are_not_silently_ignored():
+    hidden = "### BEGIN HIDDEN TESTS\nassert False\n### END HIDDEN TESTS"
+    set_source("check_moving_average", f'check("moving_average")\n{hidden}')
+    assert "Cell 5 has hidden tests, which are never run" in faults()
 
 
 def test_an_exercise_with_no_tests():

@@ -20,6 +20,7 @@ def lint(suite: Suite) -> list[str]:
     faults = list(_orphans(suite.assignment))
     for name in suite.assignment.graded:
         faults += [
+            *_reference_faults(suite, name),
             *_hint_faults(suite, name),
             *weak_groups(suite, name),
             *mistake_faults(suite, name),
@@ -36,6 +37,18 @@ def _orphans(assignment: Assignment) -> Iterator[str]:
     for path in sorted(folder.glob("mistakes/*.py")):
         if path.stem not in assignment.points and re.search(rb"(?m)^@mistake", path.read_bytes()):
             yield f"{path} is named after no exercise of the master. Rename or delete it."
+
+
+def _reference_faults(suite: Suite, name: str) -> Iterator[str]:
+    """Judged as a student's answer would be, against its own earlier results."""
+    exercise = suite.exercises[name]
+    attempt = suite.try_trusted(name, getattr(suite.assignment.reference, name))
+    for case, verdict in zip(exercise.cases, attempt.verdicts, strict=True):
+        if verdict != "right":
+            yield (
+                f"`{name}`: the reference fails its own group “{case.group.name}” ({verdict})."
+                " It must give the same result each time, as float64 or integers."
+            )
 
 
 def _hint_faults(suite: Suite, name: str) -> Iterator[str]:

@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from gdakit.assignment import Assignment
+from gdakit.building.labels import label_of
 from gdakit.errors import UserError
 from gdalab.answers.parsing import parse_cell
 
@@ -16,6 +16,10 @@ _TOTAL_POINTS = re.compile(r"\bworth\s+(\d+(?:\.\d+)?)\s+points\b")
 
 
 def master_faults(assignment: Assignment) -> list[str]:
+    """Raises UserError for a fault that leaves the rest unreadable."""
+    for number, cell in enumerate(assignment.master.cells, 1):
+        if not isinstance(label_of(cell).get("points", 0), int | float):
+            raise UserError(f"Cell {number} of {assignment.name}: points must be a plain number.")
     return [
         *_cell_faults(assignment),
         *_unknown_exercises(assignment),
@@ -27,10 +31,12 @@ def master_faults(assignment: Assignment) -> list[str]:
 def _cell_faults(assignment: Assignment) -> Iterator[str]:
     last = ""
     for number, cell in enumerate(assignment.master.cells, 1):
-        label = _label(cell)
+        label = label_of(cell)
         if cell.cell_type != "code":
             continue
         bound = {name for s in parse_cell(cell.source).statements for name in s.binds}
+        if "BEGIN HIDDEN TESTS" in cell.source:
+            yield f"Cell {number} has hidden tests, which are never run. Move them to the suite."
         if label.get("solution"):
             last = label.get("grade_id", "")
             if "BEGIN SOLUTION" not in cell.source:
@@ -55,14 +61,14 @@ def _misstated_points(assignment: Assignment) -> Iterator[str]:
     """The prose repeats the points, and students go by the prose."""
     cells = assignment.master.cells
     for number, (text, answer) in enumerate(pairwise(cells), 1):
-        label, stated = _label(answer), _HEADING_POINTS.findall(text.source)
+        label, stated = label_of(answer), _HEADING_POINTS.findall(text.source)
         if text.cell_type == "markdown" and label.get("solution") and stated:
             name = label.get("grade_id", "")
             points = assignment.points.get(name, label.get("points", 0))
             if float(stated[-1]) != points:
                 yield f"Cell {number} says {stated[-1]} points, but `{name}` has {points:g}."
     with_written = round(
-        sum(_label(c).get("points", 0) for c in cells if _label(c).get("grade")), 2
+        sum(label_of(c).get("points", 0) for c in cells if label_of(c).get("grade")), 2
     )
     for total in _TOTAL_POINTS.findall(cells[0].source)[:1]:
         if float(total) not in (assignment.max_score, with_written):
@@ -110,7 +116,3 @@ def _calls(source: str) -> list[tuple[str, str]]:
             if isinstance(argument, ast.Constant) and isinstance(argument.value, str)
         ]
     return calls
-
-
-def _label(cell: Any) -> dict[str, Any]:
-    return cell.metadata.get("nbgrader", {})

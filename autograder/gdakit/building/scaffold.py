@@ -9,6 +9,7 @@ from typing import Any
 
 import gdalab
 from gdakit.assignment import Assignment
+from gdakit.building.labels import id_of, label_of
 from gdakit.building.notebooks import as_text
 from gdakit.course import Course
 from gdakit.errors import UserError
@@ -118,9 +119,9 @@ class Draft:
         """With the functions that its reference calls, ahead of every exercise."""
         self._check_is_free(name, 0)
         home = self._home_of(name)
-        sources = {_id_of(cell): cell.source for cell in home.master.cells}
+        sources = {id_of(cell): cell.source for cell in home.master.cells}
         for needed in [*home.program.earlier_than(name), name]:
-            if needed not in map(_id_of, self._notebook.cells):
+            if needed not in map(id_of, self._notebook.cells):
                 text = _CARRIED.format(name=needed, home=home.name)
                 self._insert(self._start(), _exercise_cells(needed, text, sources[needed], 0))
 
@@ -137,7 +138,7 @@ class Draft:
 
     def _check_is_free(self, name: str, points: float) -> None:
         _check_spelling(name)
-        if name in _TAKEN or name in map(_id_of, self._notebook.cells):
+        if name in _TAKEN or name in map(id_of, self._notebook.cells):
             raise UserError(f"`{name}` is already in use in {self.name}. Choose another name.")
         if not 0 <= points < math.inf:
             raise UserError("Points must be 0 or more.")
@@ -154,7 +155,7 @@ class Draft:
         """After the setup cell and the carry-overs that follow it."""
         position = 0
         for index, cell in enumerate(self._notebook.cells, 1):
-            label = cell.metadata.get("nbgrader", {}) if cell.cell_type == "code" else {}
+            label = label_of(cell) if cell.cell_type == "code" else {}
             if label.get("points"):
                 break
             if label.get("grade") or f'begin("{self.name}")' in cell.source:
@@ -198,7 +199,3 @@ def _exercise_cells(name: str, text: str, answer: str, points: float) -> list[An
 def _label(grade_id: str, solution: bool = False, **more: float) -> dict[str, Any]:
     label = {"grade": False, "grade_id": grade_id, "locked": not solution, "schema_version": 3}
     return {"nbgrader": label | {"solution": solution, "task": False} | more}
-
-
-def _id_of(cell: Any) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")

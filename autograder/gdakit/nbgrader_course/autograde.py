@@ -1,6 +1,7 @@
 """`nbgrader autograde`, with gdakit's grader in place of a kernel."""
 
-from contextlib import ExitStack
+import logging
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -55,23 +56,25 @@ class Autograde(CourseConverter, converters.Autograde):
         assignment = self.folders.assignment(assignment_id)
         if assignment is None:
             return super().init_destination(assignment_id, student_id)
-        if student_id in self.coursedir.student_id_exclude.split(","):
+        # The last student may have failed halfway through a change.
+        self._gradebook.db.rollback()
+        if self.is_excluded(student_id):
             return False
         why = why_outdated(self.folders, student_id, assignment)
         record = stored_record(self.folders, student_id, assignment_id)
-        self._is_repeat = not why
+        self._is_repeat = not why and self._is_in_gradebook(student_id, assignment_id)
         if self._is_repeat and record and record.score is not None and not self.force:
             self.log.info("%s: up to date", printable(student_id))
             return False
         if (old := self.folders.autograded(student_id, assignment_id)).exists():
-            self.log.info("%s: grading again. %s", printable(student_id), why)
+            if why:
+                self.log.info("%s: grading again. %s", printable(student_id), why)
             rmtree(str(old))
         return True
 
     def init_assignment(self, assignment_id: str, student_id: str) -> None:
         if self.folders.assignment(assignment_id) is None:
             return super().init_assignment(assignment_id, student_id)
-        self._gradebook.db.rollback()
         if self.create_student:
             self._gradebook.update_or_create_student(student_id)
         for name in _EXCHANGE_FILES:
@@ -108,6 +111,11 @@ class Autograde(CourseConverter, converters.Autograde):
             self.log.info("%s: %g / %g", printable(student), record.score, record.max_score)
         return None
 
+    def _is_in_gradebook(self, student: str, name: str) -> bool:
+        with suppress(MissingEntry):
+            return self._gradebook.find_submission(name, student) is not None
+        return False
+
     def _entry(self, student: str, name: str, timestamp: datetime | None) -> SubmittedNotebook:
         """The submission's notebook in the gradebook."""
         dated = {"timestamp": timestamp} if timestamp else {}
@@ -117,12 +125,18 @@ class Autograde(CourseConverter, converters.Autograde):
         return self._gradebook.find_submission_notebook(name, name, student)
 
     def _handout(self, assignment: Assignment) -> Any:
-        name, handout = assignment.name, student_notebook(assignment)
+        # Formgrader shows every level of the log, and a line for each cell would bury the warnings.
+        level = self.log.level
+        self.log.setLevel(logging.WARNING)
+        try:
+            name, handout = assignment.name, student_notebook(assignment)
+        finally:
+            self.log.setLevel(level)
         try:
             check_cells_are_recorded(handout, self._gradebook.find_notebook(name, name))
         except MissingEntry:
             raise UserError(f"Run `nbgrader generate_assignment {name}` first.") from None
-        if not is_current(assignment, self.config):
+        if not is_current(assignment):
             self.log.warning(
                 "%s has changed since it was generated. It is graded as it is now, which is not"
                 " what the students' checks were made from.",

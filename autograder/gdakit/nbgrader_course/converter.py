@@ -39,6 +39,9 @@ class CourseConverter(BaseConverter):
                 raise UserError(f"{name} has a suite but no master: {course.master_path(name)}.")
         return [found for name in self.our_names if (found := self.folders.assignment(name))]
 
+    def is_excluded(self, student: str) -> bool:
+        return student in self.coursedir.student_id_exclude.split(",")
+
     def owner_of(self, notebook_filename: str) -> tuple[str, Assignment | None]:
         """The student, and the assignment if it is gdakit's."""
         ids = self.init_single_notebook_resources(notebook_filename)["nbgrader"]

@@ -20,8 +20,9 @@ class ReleaseAssignment(default.ExchangeReleaseAssignment):
         super().init_src()
         name = self.coursedir.assignment_id
         assignment = Folders(self.coursedir).assignment(name)
+        basic = self.config.get("GenerateAssignment", {}).get("basic_checks")
         try:
-            if assignment and not is_current(assignment, self.config):
+            if assignment and not is_current(assignment, basic):
                 self.fail(
                     f"{name} has changed since it was generated."
                     f" Run `nbgrader generate_assignment {name}` first."

@@ -29,7 +29,7 @@ class GenerateFeedback(CourseConverter, converters.GenerateFeedback):
         assignment = self.folders.assignment(assignment_id)
         if assignment is None:
             return super().init_destination(assignment_id, student_id)
-        if student_id in self.coursedir.student_id_exclude.split(","):
+        if self.is_excluded(student_id):
             return False
         if (old := self.folders.feedback(student_id, assignment_id)).exists():
             rmtree(str(old))

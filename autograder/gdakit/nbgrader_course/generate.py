@@ -7,14 +7,13 @@ from nbgrader import converters
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_locked, is_solution, is_task
 from traitlets import Bool
-from traitlets.config import Config
 
 from gdakit.assignment import Assignment
+from gdakit.building.labels import id_of
 from gdakit.building.release import release_files
 from gdakit.errors import UserError
 from gdakit.files import digest_of, write_atomically
 from gdakit.nbgrader_course.converter import CourseConverter
-from gdakit.nbgrader_course.hand_in import label_of
 
 
 class GenerateAssignment(CourseConverter, converters.GenerateAssignment):
@@ -39,7 +38,7 @@ class GenerateAssignment(CourseConverter, converters.GenerateAssignment):
             recorded = gradebook.find_notebook(name, name)
             cells = assignment.master.cells
             labelled = (c for c in cells if is_solution(c) or is_locked(c) or is_task(c))
-            changed = {*map(label_of, labelled)} ^ {cell.name for cell in recorded.source_cells}
+            changed = {*map(id_of, labelled)} ^ {cell.name for cell in recorded.source_cells}
             if changed and recorded.submissions:
                 raise UserError(
                     f"nbgrader cannot add or remove cells ({', '.join(sorted(changed))}) once work"
@@ -49,7 +48,7 @@ class GenerateAssignment(CourseConverter, converters.GenerateAssignment):
     def init_destination(self, assignment_id: str, student_id: str) -> bool:
         assignment = self.folders.assignment(assignment_id)
         was_generated = self.folders.release(assignment_id).exists()
-        if assignment and was_generated and not is_current(assignment, self.config):
+        if assignment and was_generated and not is_current(assignment, self.basic_checks):
             self.log.warning(
                 "%s has changed since it was generated. If students have it already, run"
                 " `nbgrader release_assignment %s --force` and tell them to fetch it again.",
@@ -68,20 +67,19 @@ class GenerateAssignment(CourseConverter, converters.GenerateAssignment):
         for name, content in self._files[assignment.name].items():
             if name != assignment.master_path.name:
                 write_atomically(self.folders.release(assignment.name) / name, content)
-        write_atomically(_stamp_path(assignment), _stamp(assignment, self.config))
+        write_atomically(_stamp_path(assignment), _stamp(assignment, self.basic_checks))
 
 
-def is_current(assignment: Assignment, config: Config) -> bool:
-    """Whether release/ was last generated from this master and suite, with these options."""
-    path = _stamp_path(assignment)
-    return path.is_file() and path.read_text() == _stamp(assignment, config)
+def is_current(assignment: Assignment, basic: bool | None = None) -> bool:
+    """Whether release/ was generated from this master and suite, and with any given `basic`."""
+    path, kinds = _stamp_path(assignment), (False, True) if basic is None else (basic,)
+    return path.is_file() and path.read_text() in [_stamp(assignment, kind) for kind in kinds]
 
 
 def _stamp_path(assignment: Assignment) -> Path:
     return assignment.course.seed_file.with_name("generated") / assignment.name
 
 
-def _stamp(assignment: Assignment, config: Config) -> str:
+def _stamp(assignment: Assignment, basic: bool) -> str:
     cells = [(cell.source, cell.metadata.get("nbgrader")) for cell in assignment.master.cells]
-    basic = config.get("GenerateAssignment", {}).get("basic_checks", False)
     return digest_of(assignment.fingerprint, cells, basic)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from gdakit.assignment import Assignment
+from gdakit.building.labels import id_of, label_of
 from gdakit.errors import UserError
 from gdakit.outputs.records import Record
 from gdakit.submission import Submission
@@ -30,23 +31,19 @@ class HandIn:
     images: dict[str, list[str]] = field(default_factory=dict)
 
 
-def label_of(cell: Any) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
 def is_written(cell: Any) -> bool:
-    return cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("solution", False)
+    return cell.cell_type == "markdown" and label_of(cell).get("solution", False)
 
 
 def check_cells(notebook: Any) -> dict[str, str]:
     """The exercise of each check cell: that of the last answer cell before it."""
     exercises, last = {}, ""
     for cell in notebook.cells:
-        label = cell.metadata.get("nbgrader", {}) if cell.cell_type == "code" else {}
+        label = label_of(cell) if cell.cell_type == "code" else {}
         if label.get("solution"):
-            last = label_of(cell)
+            last = id_of(cell)
         elif label.get("grade"):
-            exercises[label_of(cell)] = last
+            exercises[id_of(cell)] = last
     return exercises
 
 
@@ -89,9 +86,9 @@ class _Sorter:
 
     def __init__(self, handout: Any, label_counts: Counter[str]) -> None:
         self._label_counts = label_counts
-        self._stubs = {label_of(c): _plain(c.source) for c in handout.cells if is_written(c)}
+        self._stubs = {id_of(c): _plain(c.source) for c in handout.cells if is_written(c)}
         self._questions = {
-            label_of(cell): before.source.strip()
+            id_of(cell): before.source.strip()
             for before, cell in pairwise(handout.cells)
             if is_written(cell) and before.source.strip() and not is_written(before)
         }

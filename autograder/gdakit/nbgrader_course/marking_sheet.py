@@ -9,7 +9,8 @@ from typing import Any
 
 from nbgrader.utils import is_solution, is_task
 
-from gdakit.nbgrader_course.hand_in import HandIn, check_cells, is_written, label_of
+from gdakit.building.labels import id_of
+from gdakit.nbgrader_course.hand_in import HandIn, check_cells, is_written
 from gdakit.outputs.records import Record
 from gdalab.answers.cells import import_nbformat
 from gdalab.display import exercise_html, exercise_text, notice_html, summary_html
@@ -26,7 +27,7 @@ def marking_sheet(handout: Any, hand_in: HandIn, record: Record) -> Any:
     results = {result.name: result for result in record.exercises}
     cells = [v4.new_markdown_cell(_overview(record))]
     for cell in copy.deepcopy(_shown_cells(handout)):
-        label = label_of(cell)
+        label = id_of(cell)
         if is_written(cell):
             cell.source = _written_answer(label, hand_in)
         elif is_solution(cell):
@@ -49,7 +50,7 @@ def _shown_cells(handout: Any) -> list[Any]:
         for cell, following in zip(cells, [*cells[1:], None], strict=True)
         if is_solution(cell)
         or is_task(cell)
-        or label_of(cell) in checks
+        or id_of(cell) in checks
         or (cell.cell_type == "markdown" and following and is_solution(following))
     ]
 

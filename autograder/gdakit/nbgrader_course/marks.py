@@ -8,15 +8,16 @@ from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import is_grade, is_task
 from traitlets.config import Configurable
 
+from gdakit.building.labels import id_of
 from gdakit.errors import UserError
-from gdakit.nbgrader_course.hand_in import HandIn, check_cells, label_of
+from gdakit.nbgrader_course.hand_in import HandIn, check_cells
 from gdakit.outputs.records import Record
 
 
 def check_cells_are_recorded(handout: Any, recorded: Notebook) -> None:
     """The gradebook has its own copy of the points, against which scores are shown and scaled."""
     marked = (cell for cell in handout.cells if is_grade(cell) or is_task(cell))
-    points = {label_of(cell): float(cell.metadata.nbgrader.points) for cell in marked}
+    points = {id_of(cell): float(cell.metadata.nbgrader.points) for cell in marked}
     old = {cell.name: cell.max_score for cell in [*recorded.grade_cells, *recorded.task_cells]}
     if changed := sorted({name for name, _ in points.items() ^ old.items()}):
         raise UserError(

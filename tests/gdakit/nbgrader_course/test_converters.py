@@ -199,10 +199,21 @@ def test_basic_checks_and_a_stray_copy_of_the_master(staff):
     shutil.copy(staff.root / MASTER, staff.root / "source/tiny/tiny-Copy1.ipynb")
     staff.run(GenerateAssignment)
     staff.config.GenerateAssignment.basic_checks = True
+    with pytest.raises(ExchangeError):
+        staff.run(ReleaseAssignment)
     staff.run(GenerateAssignment)
     release = staff.root / "release" / "tiny"
     assert load_checks(release / "tiny.checks").exercises["first"].withheld == ["one"]
     assert [path.name for path in release.glob("*.ipynb")] == ["tiny.ipynb"]
+
+
+def test_work_that_was_removed_from_the_gradebook_is_graded_again(staff):
+    staff.hand_in("ann")
+    staff.run(Autograde)
+    with staff.gradebook() as gradebook:
+        gradebook.remove_student("ann")
+    staff.run(Autograde)
+    assert staff.scores() == {"ann": "16"}
 
 
 def test_a_lost_suite_stops_autograde_rather_than_start_a_kernel(staff):

@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from gdakit.nbgrader_course.hand_in import is_written, label_of, sort_cells
+from gdakit.building.labels import id_of
+from gdakit.nbgrader_course.hand_in import is_written, sort_cells
 from gdalab.answers.cells import Cell, notebook_cells
 from tests.notebooks import assignment, reference_source, solved, stubs
 
 HANDOUT = stubs("fisher")
-WRITTEN = FIRST, SECOND, *_ = [label_of(cell) for cell in HANDOUT.cells if is_written(cell)]
+WRITTEN = FIRST, SECOND, *_ = [id_of(cell) for cell in HANDOUT.cells if is_written(cell)]
 
 
 def cells_with(**written):
