@@ -1,6 +1,5 @@
 """The autograder zip. It carries gdakit itself, which no registry has."""
 
-import io
 import json
 import shlex
 import sys
@@ -13,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 import gdakit
 import gdalab
 from gdakit.assignment import Assignment
+from gdakit.building.release import zipped
 from gdakit.course import Course
 from gdakit.errors import UserError
 from gdakit.files import write_atomically
@@ -39,7 +39,7 @@ def write_autograder(assignment: Assignment, out: Path, visibility: str) -> None
         **course,
         _PACKED.seed_file.as_posix(): f"{seed}\n".encode(),
     }
-    write_atomically(out, _zipped(files), mode=0o600)
+    write_atomically(out, zipped(files), mode=0o600)
 
 
 def _seed(course: Course, out: Path) -> str:
@@ -107,13 +107,3 @@ def _files_in(folder: Path, place: Path) -> dict[str, bytes]:
         else:
             files[(place / path.name).as_posix()] = path.read_bytes()
     return files
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for path, data in sorted(files.items()):
-            member = zipfile.ZipInfo(path)
-            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
