@@ -98,7 +98,8 @@ def nbgrader(size: int = 200, sample: int = 200, seed: int = 0) -> None:
         print(f"nbgrader: {seconds / sample:.2f} s a submission; {perfect} of {sample} score 100")
         for label, each in ours.items():
             print(
-                f"gdakit, {label}: {1000 * each:.1f} ms a submission, {seconds / sample / each:.0f} times faster"
+                f"gdakit, {label}: {1000 * each:.1f} ms a submission,"
+                f" {seconds / sample / each:.0f} times faster"
             )
 
 

@@ -107,7 +107,7 @@ class Assignment:
 
     @cached_property
     def reference(self) -> SimpleNamespace:
-        """The reference's functions, as attributes, with those that a carry-over's suite may use."""
+        """Its functions as attributes, along with those that a carry-over's suite may use."""
         functions = Functions(self.program.recipes())
         found: dict[str, Any] = {}
         for home in self._homes_of_carry_overs:
