@@ -15,6 +15,8 @@ from typer.testing import CliRunner
 from gdakit.cli import app
 from gdakit.errors import UserError
 from gdalab.checkfile import load_checks
+from gdalab.notebook.finding import find_checks
+from gdalab.notebook.output import CheckError
 from tests.notebooks import answer_cell, write
 
 GUIDE = (Path(__file__).parents[1] / "docs" / "authoring.md").read_text("utf-8")
@@ -156,6 +158,11 @@ def test_what_new_adds_is_sound_and_is_worth_what_was_asked():
     written = answer_cell(notebook, "written_smoothing")
     assert (written.source, written.metadata.nbgrader.points) == ("YOUR ANSWER HERE", 3)
     assert notebook.cells[-1].source == "progress()"
+
+
+def test_a_carry_over_whose_tests_use_the_rest_of_its_assignment():
+    run("gdakit new signals fisher_direction --carry-over")
+    assert "sound" in run("gdakit build signals --lint")
 
 
 def test_a_carry_over_brings_what_it_calls():
@@ -332,6 +339,13 @@ def test_an_edit_makes_the_built_files_stale(path, old, new, stale):
     assert "up to date" in run("gdakit build signals --check")
     replace_in(path, old, new)
     assert f"stale: {stale}" in run("gdakit build signals --check", exit_code=1)
+
+
+def test_a_master_in_jupyter_is_not_checked_against_stale_files():
+    assert find_checks("signals", MASTER).assignment == "signals"
+    replace_in(TESTS, "size=12", "size=13")
+    with pytest.raises(CheckError, match="gdakit build"):
+        find_checks("signals", MASTER)
 
 
 def test_grading_follows_an_edit_without_a_build():

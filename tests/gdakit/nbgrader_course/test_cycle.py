@@ -211,7 +211,8 @@ def test_the_export_has_the_scores_of_gdakit_grade_and_the_manual_mark(term, mar
     staff.run("gdakit", "grade", "fisher", "submitted", "--out", "graded", "--jobs", "1")
     direct = {row["student"]: row["score"] for row in table(staff.folder / "graded/grades.csv")}
     assert direct == {
-        "blank": "0", "cheat": "90", "damaged": "", "mara": "92", "shuffled": "94", "stripped": "100"
+        "blank": "0", "cheat": "90", "damaged": "",
+        "mara": "92", "shuffled": "94", "stripped": "100"
     }  # fmt: skip
     with Gradebook(f"sqlite:///{staff.folder}/gradebook.db") as gradebook:
         for student in ("cheat", "shuffled", "stripped"):
