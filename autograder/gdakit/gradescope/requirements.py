@@ -1,10 +1,12 @@
 """The packages that the container needs, pinned to the versions that are installed here."""
 
 import ast
+import sys
 from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, distribution, packages_distributions
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
@@ -22,7 +24,7 @@ _CARRIED = {"gdakit", "gdalab", "suites"}
 def pinned_requirements(suite_sources: Iterable[bytes]) -> list[str]:
     """gdakit's dependencies, whatever else the suites import, and all that those depend on."""
     pending = [*_needs_of(Requirement("gdakit")), *_imported_by(suite_sources)]
-    lines: dict[str, str] = {}
+    lines: dict[str, list[str]] = {}
     seen: set[Requirement] = set()
     while pending:
         if (requirement := pending.pop()) in seen:
@@ -30,12 +32,23 @@ def pinned_requirements(suite_sources: Iterable[bytes]) -> list[str]:
         seen.add(requirement)
         name = canonicalize_name(requirement.name)
         try:
-            lines[name] = f"{name}=={Version(distribution(name).version).public}"
+            lines[name] = _pinned(name)
         except PackageNotFoundError:  # needed on Linux, and this is another system
-            lines[name] = f"{name}{requirement.specifier}"
+            lines[name] = [f"{name}{requirement.specifier}"]
         else:
             pending += _needs_of(requirement)
-    return [lines[name] for name in sorted(lines)]
+    return [line for name in sorted(lines) for line in lines[name]]
+
+
+def _pinned(name: str) -> list[str]:
+    package = distribution(name)
+    pin = f"{name}=={Version(package.version).public}"
+    major, minor, patch = sys.version_info[:3]
+    pythons = SpecifierSet(",".join(package.metadata.get_all("Requires-Python", [])))
+    if f"{major}.{minor}.0" in pythons:
+        return [pin]
+    # The image may have an earlier patch release of this Python, which needs an earlier version.
+    return [name, f'{pin}; python_full_version >= "{major}.{minor}.{patch}"']
 
 
 def _needs_of(requirement: Requirement) -> Iterator[Requirement]:

@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import distribution
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 MEMORY_BYTES = 768 * 2**20
 PYTHON = f"python3.{sys.version_info.minor}"
 SYSTEM_PATH = "/usr/bin:/bin"
@@ -100,8 +102,8 @@ def _cgroup(controller):
 
 def repack_as_wheels(requirements, folder):
     """The installed packages as wheels, so that setup.sh's pip needs no network."""
-    for line in requirements.read_text().split():
-        package = distribution(line.partition("==")[0])
+    names = {Requirement(line).name for line in requirements.read_text().splitlines()}
+    for package in map(distribution, names):
         name = f"{package.name.replace('-', '_')}-{package.version}-py3-none-any.whl"
         with zipfile.ZipFile(folder / name, "w", strict_timestamps=False) as wheel:
             for file in package.files:

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 import zipfile
 
 import pytest
@@ -97,6 +98,16 @@ def test_a_linux_only_package_that_is_not_installed_keeps_its_range(monkeypatch)
         requirements, "distribution", lambda name: installed(name.replace("pyseccomp", "absent"))
     )
     assert any(line.startswith("pyseccomp>=") for line in requirements.pinned_requirements([]))
+
+
+def test_a_pin_yields_where_the_image_has_an_earlier_patch_of_python(tmp_path, monkeypatch):
+    python = "{}.{}.{}".format(*sys.version_info)
+    metadata = f"Name: pluggy\nVersion: 9.1+local\nRequires-Python: !={python.rpartition('.')[0]}.0"
+    (tmp_path / "pluggy-9.1.dist-info").mkdir()
+    (tmp_path / "pluggy-9.1.dist-info" / "METADATA").write_text(metadata)
+    monkeypatch.syspath_prepend(tmp_path)
+    lines = [line for line in requirements.pinned_requirements([]) if line.startswith("pluggy")]
+    assert lines == ["pluggy", f'pluggy==9.1; python_full_version >= "{python}"']
 
 
 def test_students_text_stays_text_and_withheld_results_stay_withheld():

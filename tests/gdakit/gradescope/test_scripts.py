@@ -56,9 +56,9 @@ def container(archive):
         Path(root).chmod(0o755)
         container = Container(Path(root), archive)
         repack_as_wheels(container.source / "requirements.txt", Path(wheels))
-        done = container.set_up(
-            PIP_NO_INDEX="1", PIP_FIND_LINKS=wheels, PATH=without_apt(container, Path(wheels))
-        )
+        # With one version of each package on offer, pip cannot step back for an older Python.
+        pip = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels, "PIP_IGNORE_REQUIRES_PYTHON": "1"}
+        done = container.set_up(**pip, PATH=without_apt(container, Path(wheels)))
         assert done.returncode == 0, done.stdout
         assert "The reference of fisher earns 100 of 100." in done.stdout
         yield container
