@@ -1,6 +1,5 @@
 """Telling from its content which assignment a notebook is, and whose checks apply to it."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from gdakit.errors import UserError
 from gdakit.intake import limits
 from gdalab.answers.cells import Cell, NotANotebook, read_cells
 from gdalab.answers.program import Layout, extract
-from gdalab.checkfile import SUFFIX, Checks, load_checks
+from gdalab.checkfile import SUFFIX, Checks, load_checks, parse_checks
 from gdalab.display.wording import listed
 
 
@@ -89,7 +88,4 @@ def _of_course(course: Course) -> Iterator[Candidate]:
 
 
 def _load(assignment: Assignment) -> Checks:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, assignment.name + SUFFIX)
-        path.write_bytes(current_checks_file(assignment))
-        return load_checks(path)
+    return parse_checks(current_checks_file(assignment), assignment.checks_path)

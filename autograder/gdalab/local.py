@@ -17,8 +17,6 @@ from gdalab.results import ExerciseResult
 from gdalab.runner import Runner
 
 _TAMEST_FIRST = get_args(GroupKind)
-# What is wrong here is wrong whatever the functions that it calls return.
-_OWN_PROBLEMS = ("not-attempted", "refused")
 _USABLE_VERDICTS = ("right", "wrong-value", "not-finite", "not-raised")
 # For an answer that shares a helper with one that hung, or a summary would wait for each in turn.
 _TIME_SHARE_AFTER_A_HANG = 0.2
@@ -77,7 +75,7 @@ class LocalChecker:
         attempt = Attempt.judged(exercise, outcomes)
         tamest = _tamest_failure(exercise, attempt)
         # An earlier function that fails only on harder cases does not explain this failure.
-        suspects = [other.result for other in failing if other.tamest_failure <= tamest]
+        suspects = [other for other in failing if other.tamest_failure <= tamest]
         # The outputs of a function that calls a wrong one say nothing sure about its own code.
         is_unexplained = not attempt.passed and not suspects
         mistake = match_mistake(exercise, outcomes) if is_unexplained else None
@@ -87,7 +85,7 @@ class LocalChecker:
         if attempt.passed or not failing:
             return checked
         if suspects and not _is_own_problem(program, result, suspects):
-            return _blamed(checked, suspects[0])
+            return _blamed(checked, min(suspects, key=lambda other: other.is_usable).result)
         result.message += f" It also uses `{failing[0].result.name}`, which does not pass yet."
         return checked
 
@@ -112,6 +110,7 @@ def _blamed(checked: Checked, cause: ExerciseResult) -> Checked:
         problem="earlier-exercise",
         message=message,
         mistakes=[],
+        groups=[],
         example=None,
         picture=None,
     )
@@ -145,9 +144,11 @@ def _is_usable(exercise: Exercise, attempt: Attempt) -> bool:
     return not is_harmful and all(verdict in _USABLE_VERDICTS for verdict in ordinary)
 
 
-def _is_own_problem(
-    program: Program, result: ExerciseResult, suspects: list[ExerciseResult]
-) -> bool:
+def _is_own_problem(program: Program, result: ExerciseResult, suspects: list[Checked]) -> bool:
     if result.problem == "syntax-error":
         return bool(program.answers[result.name].broken)
-    return result.problem in _OWN_PROBLEMS and all(s.problem != result.problem for s in suspects)
+    if result.problem in ("not-attempted", "refused"):
+        return all(other.result.problem != result.problem for other in suspects)
+    # Wrong values from an earlier function leave the form of this one's result as it is.
+    is_about_form = result.problem in ("wrong-type", "wrong-shape", "changed-argument")
+    return is_about_form and all(other.is_usable for other in suspects)

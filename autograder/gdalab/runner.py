@@ -9,18 +9,24 @@ import tempfile
 import weakref
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from gdalab.answers.loading import CELL_FILE_PREFIX
 from gdalab.answers.program import Program
 from gdalab.cases import Exercise, Outcome
-from gdalab.worker import OUT_OF_TIME, send
+from gdalab.worker import OUT_OF_TIME, Request, send
 
 # For all the cases of one exercise: the grader's CPU time, within nbgrader's 30 seconds for a cell.
 CPU_SECONDS = 10.0
 WALL_SECONDS = 25.0
 
+# It must import this very gdalab, which in a release is a folder beside the notebook.
+_START = "import sys; sys.path.insert(0, sys.argv[1]); from gdalab.worker import serve; serve()"
 _STUDENT_LINE = re.compile(rf'File "{CELL_FILE_PREFIX}(\d+)>", line (\d+)')
-_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS")
+# Idle threads of the BLAS would spin, and count as the student's time.
+_SETTINGS = {f"{blas}_NUM_THREADS": "1" for blas in ("OPENBLAS", "MKL", "OMP")} | {
+    "MPLBACKEND": "agg"
+}
 _PROCESS_ENDED = (EOFError, OSError, pickle.UnpicklingError)
 
 
@@ -36,7 +42,10 @@ class Runner:
         if not self._worker.is_alive():
             self._replace_worker()
         try:
-            outcomes = self._worker.run(program, exercise, limits)
+            # As with the grader, an answer finds an empty folder and not the notebook's files.
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                request = Request(program.recipes(), exercise.name, exercise.cases, folder, *limits)
+                outcomes = self._worker.run(request)
         except BaseException:
             # An interrupted exchange would leave its replies for the next one to read.
             self._replace_worker()
@@ -52,39 +61,37 @@ class Runner:
 
 class _Worker:
     def __init__(self) -> None:
-        # Like the grader, it works in an empty folder, away from the notebook's files.
-        folder = tempfile.TemporaryDirectory(prefix="gdalab-", ignore_cleanup_errors=True)
-        self._log = Path(folder.name, "stderr.txt")
-        with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                [sys.executable, "-m", "gdalab.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=folder.name,
-                env=_environment(),
-            )
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, str(Path(__file__).resolve().parent.parent)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            cwd=tempfile.gettempdir(),
+            env=os.environ | _SETTINGS,
+        )
         self._has_started = False
-        self.close = weakref.finalize(self, _end, self._process, folder)
+        self.close = weakref.finalize(self, _end, self._process, self._log)
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, program: Program, exercise: Exercise, limits: tuple[float, ...]) -> list[Outcome]:
+    def run(self, request: Request) -> list[Outcome]:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None and replies is not None
         outcomes: list[Outcome] = []
         try:
             self._has_started = self._has_started or pickle.load(replies) == "ready"
-            send(requests, (program.recipes(), exercise.name, exercise.cases, limits))
-            while len(outcomes) < len(exercise.cases):
+            send(requests, request)
+            while len(outcomes) < len(request.cases):
                 outcomes.append(pickle.load(replies))
         except _PROCESS_ENDED:
-            outcomes += [self._last_outcome()] * (len(exercise.cases) - len(outcomes))
+            outcomes += [self._last_outcome()] * (len(request.cases) - len(outcomes))
         return outcomes
 
     def _last_outcome(self) -> Outcome:
-        log = self._log.read_text("utf-8", "replace")
+        self._log.seek(0)
+        log = self._log.read().decode(errors="replace")
         if not self._has_started:
             raise RuntimeError(f"The process that runs the checks did not start.\n{log}")
         _, ran_out, report = log.rpartition(OUT_OF_TIME)
@@ -94,15 +101,6 @@ class _Worker:
         return Outcome(stop="timeout", stack=tuple(reversed(innermost_first)))
 
 
-def _environment() -> dict[str, str]:
-    # This very gdalab comes first: in a release it is a folder beside the notebook.
-    paths = [str(Path(__file__).resolve().parent.parent), os.environ.get("PYTHONPATH")]
-    settings = {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "MPLBACKEND": "agg"}
-    # Idle threads of the BLAS would spin, and count as the student's time.
-    return {**os.environ, **settings, **dict.fromkeys(_BLAS_THREADS, "1")}
-
-
-def _end(process: "subprocess.Popen[bytes]", folder: "tempfile.TemporaryDirectory[str]") -> None:
-    with suppress(OSError), process:
+def _end(process: "subprocess.Popen[bytes]", log: IO[bytes]) -> None:
+    with suppress(OSError), log, process:
         process.kill()
-    folder.cleanup()

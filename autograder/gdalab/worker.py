@@ -10,14 +10,24 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO
+from contextlib import chdir, contextmanager
+from typing import IO, NamedTuple
 
 from gdalab.answers.calling import run_case
-from gdalab.answers.loading import Functions
+from gdalab.answers.loading import Functions, Recipe
+from gdalab.cases import Case
 
 # How faulthandler starts its report when time is up.
 OUT_OF_TIME = "Timeout ("
+
+
+class Request(NamedTuple):
+    recipes: dict[str, Recipe]
+    name: str
+    cases: list[Case]
+    folder: str
+    cpu_seconds: float
+    wall_seconds: float
 
 
 def send(pipe: IO[bytes], message: object) -> None:
@@ -34,10 +44,10 @@ def serve() -> None:
     os.dup2(nowhere, 1)
     send(replies, "ready")
     while requests.peek(1):
-        recipes, name, cases, limits = pickle.load(requests)
-        function = Functions(recipes)[name]
-        with _time_limit(*limits):
-            for case in cases:
+        request: Request = pickle.load(requests)
+        function = Functions(request.recipes)[request.name]
+        with chdir(request.folder), _time_limit(request.cpu_seconds, request.wall_seconds):
+            for case in request.cases:
                 send(replies, run_case(function, case))
     os._exit(0)  # an answer may have left a thread running
 
@@ -62,7 +72,3 @@ def _time_limit(cpu_seconds: float, wall_seconds: float) -> Iterator[None]:
     finally:
         finished.set()
         faulthandler.cancel_dump_traceback_later()
-
-
-if __name__ == "__main__":
-    serve()

@@ -87,6 +87,13 @@ def test_a_failure_from_an_earlier_exercise_points_there(check):
     assert not checked.result.mistakes
 
 
+def test_of_two_earlier_failures_the_one_that_stops_it_comes_first(check):
+    wrong_values = "def within_scatter(X, y, balanced=False):\n    return np.eye(X.shape[1])"
+    raising = "def shrink(S, alpha):\n    return S[99]"
+    sources = [*EARLIER, wrong_values, raising, right("fisher_direction")]
+    assert check("fisher_direction", *sources).blocker == "shrink"
+
+
 def test_an_earlier_slip_on_a_rare_case_does_not_hide_ones_own(check):
     careless = (
         "def shrink(S, a):\n    return (1 - a) * S + a * np.trace(S) / len(S) * np.eye(len(S))"

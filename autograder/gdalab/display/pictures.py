@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gdalab.results import Picture
 
 _RADIUS = 58
-_BARB = 9
+_BARB = 7  # one dash long, so that a dashed arrow keeps its head
 
 
 def outlines(picture: Picture) -> list[str]:

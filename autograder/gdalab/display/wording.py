@@ -90,6 +90,8 @@ def progress_notes(results: Sequence[ExerciseResult], is_basic: bool) -> list[st
     """What follows a summary of the local checks."""
     to_do = [result.name for result in results if result.status != "passed" and result.max_score]
     notes = [f"Next: `{to_do[0]}`."] if to_do else []
+    if any(result.problem == "earlier-exercise" for result in results):
+        notes.append("The grader may give more: it counts a mistake once, and these checks cannot.")
     if is_basic:
         return [*notes, "These checks cover ordinary cases; the grader will add harder ones."]
     return notes or ["The grader tries the same kinds of case, on other data."]
