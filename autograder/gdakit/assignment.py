@@ -67,7 +67,8 @@ class Assignment:
                     raise UserError(
                         f"{self.master_path}: the check cell `{name}` follows no answer cell."
                     )
-                points[last] = float(label.get("points", 0))
+                value = label.get("points", 0)
+                points[last] = float(value) if isinstance(value, int | float) else -1.0
         for name, value in points.items():
             if not value >= 0:
                 raise UserError(

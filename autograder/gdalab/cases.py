@@ -1,5 +1,6 @@
 """What an exercise is tested on, and what a call of the student's function came to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -56,7 +57,7 @@ class Mistake:
     name: str
     explanation: str
     credit: float
-    traces: list[Trace]
+    traces: Sequence[Trace]
 
 
 @dataclass(frozen=True)

@@ -78,24 +78,24 @@ def decode(data: bytes) -> Any:
         return array.reshape(shape).copy() if shape else array[0]
 
     def build(item: Any) -> Any:
-        match item:
-            case list():
-                return [build(part) for part in item]
-            case {"array": [str(dtype_name), list(shape)]}:
-                return read_array(dtype_name, shape)
-            case {"tuple": list(parts)}:
-                return tuple(build(part) for part in parts)
-            case {"dict": dict(parts)}:
-                return {key: build(part) for key, part in parts.items()}
-            case {"opaque": str(description)}:
-                return Opaque(description[:200])
-            case dict():
-                raise ValueError("unknown kind of value")
-            case int() if item.bit_length() >= 64:
+        if isinstance(item, list):
+            return [build(part) for part in item]
+        if not isinstance(item, dict):
+            if isinstance(item, int) and item.bit_length() >= 64:
                 raise ValueError("integer too large")
-        return item
+            return item
+        ((kind, content),) = item.items()
+        if kind == "array":
+            return read_array(*content)
+        if kind == "dict":
+            return {key: build(part) for key, part in content.items()}
+        if kind == "tuple":
+            return tuple(build(part) for part in content)
+        if kind == "opaque":
+            return Opaque(content[:200].encode(errors="replace").decode())
+        raise ValueError("unknown kind of value")
 
     try:
-        return build(json.loads(data[4:position]))
-    except (TypeError, IndexError, OverflowError, RecursionError) as error:
+        return build(json.loads(data[4:position].decode()))
+    except (AttributeError, LookupError, OverflowError, TypeError, RecursionError) as error:
         raise ValueError("malformed data") from error

@@ -23,7 +23,7 @@ from gdalab.answers.calling import run_case
 from gdalab.answers.cells import NotANotebook, notebook_cells, read_notebook
 from gdalab.answers.loading import Functions
 from gdalab.answers.program import extract
-from gdalab.checkfile import SUFFIX, load_checks
+from gdalab.checkfile import load_checks
 from gdalab.judging.compare import judge
 
 
@@ -44,13 +44,12 @@ def sound_suite(assignment: Assignment) -> Suite:
 def build(assignment: Assignment) -> list[Path]:
     """Write whatever is stale, and return the paths written."""
     suite = sound_suite(assignment)
-    folder = assignment.course.assignments / assignment.name
     files = {
         path: content
         for path, content in _text_outputs(assignment).items()
         if not _holds(path, content)
     }
-    checks_path, solved_path = folder / (assignment.name + SUFFIX), _solved_path(assignment)
+    checks_path, solved_path = assignment.checks_path, _solved_path(assignment)
     if not _checks_are_current(assignment, checks_path):
         files[checks_path] = checks_file(suite)[checks_path.name]
     if not _solved_is_current(assignment, solved_path):
@@ -65,7 +64,7 @@ def build(assignment: Assignment) -> list[Path]:
 
 def stale_files(assignment: Assignment) -> list[Path]:
     """Stored numbers and pictures vary in their last bits, so those files go by their inputs."""
-    checks_path = assignment.course.assignments / assignment.name / (assignment.name + SUFFIX)
+    checks_path = assignment.checks_path
     current = {path: _holds(path, content) for path, content in _text_outputs(assignment).items()}
     current[checks_path] = _checks_are_current(assignment, checks_path)
     current[_solved_path(assignment)] = _solved_is_current(assignment, _solved_path(assignment))

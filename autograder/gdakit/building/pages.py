@@ -1,11 +1,12 @@
-"""The short texts that go out with the notebooks."""
+"""The short texts and scripts that go out with the notebooks."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
-def page(template: str, **values: object) -> str:
+def page(template: str, package: str = __package__, **values: object) -> str:
+    """A template from `package`, as plain text: nothing is escaped."""
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=PackageLoader(package),
         undefined=StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,

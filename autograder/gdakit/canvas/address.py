@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from gdakit.addresses import checked_url
 from gdakit.errors import UserError
-from gdakit.lti.addresses import checked_url
 
 TOKEN_VARIABLE = "CANVAS_TOKEN"
 _PAGE = re.compile(r"/courses/(\d+)/.*?(?:assignments/|[?&]assignment_id=)(\d+)")

@@ -19,7 +19,6 @@ from gdakit.tables import format_number
 
 _COMMENT = "Score: {score} out of {maximum}. The feedback is attached. [gdakit {digest}]"
 _PUSHED = re.compile(r"Score: (?P<score>\d+(?:\.\d+)?) out of .*\[gdakit \w+\]", re.DOTALL)
-_DECIMALS = 2
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,7 @@ def read_results(folder: Path, assignment: Assignment) -> tuple[str, dict[str, R
     results, strangers = {}, []
     for grade in grades:
         assert callable(grade.feedback)
-        score, origin = grade.score, pulled[grade.student]
-        if score is not None:
-            score = round(score * maximum / grade.max_score + 1e-9, _DECIMALS)
+        score, origin = grade.out_of(maximum), pulled[grade.student]
         label = f"{grade.label}, score {_shown(score)}"
         result = Result(label, score, grade.reason, origin and origin.attempt, grade.feedback)
         if grade.identity.lms == "canvas":

@@ -7,9 +7,9 @@ from typing import Any
 import requests
 from requests.adapters import HTTPAdapter
 
+from gdakit.addresses import checked_url
 from gdakit.canvas.address import origin_of
 from gdakit.errors import UserError
-from gdakit.lti.addresses import checked_url
 
 TIMEOUT_SECONDS = 30.0
 FIRST_WAIT_SECONDS = 1.0

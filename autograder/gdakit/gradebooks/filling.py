@@ -8,7 +8,6 @@ from gdakit.gradebooks.report import Report
 from gdakit.gradebooks.sheet import Column, Grade, Person, Scores, Sheet
 from gdakit.tables import format_number, parse_number
 
-_DECIMALS = 2
 _EXCUSED = re.compile(
     r"ex$|exempt|excus|exent|isent|esent|befreit|vrijgesteld|dispens", re.IGNORECASE
 )
@@ -26,7 +25,7 @@ def fill(sheet: Sheet, column: Column, matches: Sequence[Match], report: Report)
             report.left_alone.append(f"{person.label}: {'locked' if person.locked else old}")
         elif grade is None:
             report.without_work.append(person.label)
-        elif (points := _scaled(grade, column)) is None:
+        elif (points := grade.out_of(column.maximum)) is None:
             report.ungraded.append(f"{person.label}: {grade.reason or 'not graded'}")
         else:
             if sheet.lms == "moodle" and column.maximum and points > column.maximum:
@@ -46,15 +45,8 @@ def is_left_alone(sheet: Sheet, person: Person, column: Column) -> bool:
     return person.locked or not_assigned or _EXCUSED.match(cell) is not None
 
 
-def _scaled(grade: Grade, column: Column) -> float | None:
-    if grade.score is None or not grade.max_score or not column.maximum:
-        return None
-    # The nudge rounds an exact half upwards, whichever side of it the float fell.
-    return round(max(0, grade.score) * column.maximum / grade.max_score + 1e-9, _DECIMALS)
-
-
 def _unmatched(match: Match, column: Column, mark: str) -> str:
-    points = _scaled(match.grade, column)
+    points = match.grade.out_of(column.maximum)
     score = "no score" if points is None else f"score {format_number(points, mark)}"
     return f"{match.grade.label}, {score}: {match.problem}"
 

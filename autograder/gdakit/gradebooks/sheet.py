@@ -30,6 +30,13 @@ class Grade:
     def label(self) -> str:
         return f"{self.student} ({self.identity.name})" if self.identity.name else self.student
 
+    def out_of(self, maximum: float | None) -> float | None:
+        """The score on an LMS's scale, to the two decimals that they all keep."""
+        if self.score is None or not self.max_score or not maximum:
+            return None
+        # The nudge rounds an exact half upwards, whichever side of it the float fell.
+        return round(max(0, self.score) * maximum / self.max_score + 1e-9, 2)
+
 
 @dataclass(eq=False)
 class Person:

@@ -7,11 +7,10 @@ import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 import gdakit
 import gdalab
 from gdakit.assignment import Assignment
+from gdakit.building.pages import page
 from gdakit.building.release import zipped
 from gdakit.course import Course
 from gdakit.errors import UserError
@@ -64,9 +63,6 @@ def _seed_of_zip(path: Path) -> str:
 
 
 def _scripts(assignment: Assignment, visibility: str) -> dict[str, bytes]:
-    environment = Environment(
-        loader=PackageLoader(__package__), undefined=StrictUndefined, keep_trailing_newline=True
-    )
     values = {
         "assignment": shlex.quote(assignment.name),
         "visibility": shlex.quote(visibility),
@@ -75,8 +71,7 @@ def _scripts(assignment: Assignment, visibility: str) -> dict[str, bytes]:
         "fallback": json.dumps(GRADER_STOPPED, indent=1),
     }
     return {
-        name: environment.get_template(name).render(values).encode()
-        for name in ("setup.sh", "run_autograder")
+        name: page(name, __package__, **values).encode() for name in ("setup.sh", "run_autograder")
     }
 
 

@@ -1,5 +1,6 @@
 """Grading a class into an output folder."""
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -60,7 +61,10 @@ def grade_class(
         adjustments = read_adjustments(out, earlier | present)
         create_adjustments(out)
         grader = Grader(assignment, _class_seed(assignment, out, seed), confined, [out, *paths])
-        import_nbformat()  # once, before the workers are forked
+        # Done once for all workers, who then share these pages instead of copying them.
+        import_nbformat()
+        render_feedback(grader.ungraded(submissions[0], ""))
+        gc.freeze()
         summary = Summary(kept=len(earlier - present))
 
         def work(index: int) -> bool:

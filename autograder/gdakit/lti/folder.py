@@ -9,10 +9,10 @@ from pathlib import Path
 
 from jwcrypto.jwk import JWK
 
+from gdakit.addresses import public_url
 from gdakit.errors import UserError
 from gdakit.files import write_atomically
 from gdakit.grading.seed import stored_seed
-from gdakit.lti.addresses import public_url
 from gdakit.lti.database import Database
 
 _DATABASE = "tool.sqlite"

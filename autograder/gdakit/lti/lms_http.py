@@ -7,7 +7,7 @@ import requests
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 
-from gdakit.lti.addresses import checked_url
+from gdakit.addresses import checked_url
 
 TIMEOUT_SECONDS = 10
 USER_AGENT = "gdakit"

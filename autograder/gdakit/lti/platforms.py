@@ -5,8 +5,8 @@ from dataclasses import astuple, dataclass, field
 
 from pylti1p3.registration import Registration
 
+from gdakit.addresses import checked_url
 from gdakit.errors import UserError
-from gdakit.lti.addresses import checked_url
 from gdakit.lti.database import Database
 from gdakit.lti.folder import DataFolder
 

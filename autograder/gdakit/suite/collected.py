@@ -1,9 +1,9 @@
 """A suite's cases under one seed, ready to judge any number of students."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,30 @@ from gdakit.suite.catalogue import KnownMistake
 from gdakit.suite.recording import Property, Recording, record
 from gdalab.answers.calling import run_case
 from gdalab.answers.loading import Function
-from gdalab.cases import Case, Exercise, Mistake
+from gdalab.cases import Case, Exercise, Mistake, Trace
 from gdalab.judging.marks import Attempt
 from gdalab.judging.matching import trace_of
 
 HINT_STEPS = ("idea", "formula", "numpy")
 
 
+class _Traces(Sequence[Trace]):
+    """Made on demand: most mistakes are ruled out by the first case, before any large one."""
+
+    def __init__(self, function: Function, cases: list[Case]) -> None:
+        self._length = len(cases)
+        self._trace = cache(lambda index: trace_of(cases[index], run_case(function, cases[index])))
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._trace(index)
+
+
 @dataclass
 class Suite:
-    """`exercises` lack their mistakes, which cost time to trace: `with_mistakes` adds them."""
+    """`exercises` lack their mistakes, which only a failure needs: `with_mistakes` adds them."""
 
     assignment: Assignment
     exercises: dict[str, Exercise]
@@ -34,12 +48,7 @@ class Suite:
         if name not in self._traced:
             cases = self.exercises[name].cases
             mistakes = [
-                Mistake(
-                    known.name,
-                    known.explanation,
-                    known.credit,
-                    [trace_of(case, run_case(function, case)) for case in cases],
-                )
+                Mistake(known.name, known.explanation, known.credit, _Traces(function, cases))
                 for known, function in self.wrong_functions(name)
             ]
             self._traced[name] = replace(self.exercises[name], mistakes=mistakes)
@@ -80,7 +89,11 @@ def collect(assignment: Assignment, seeds: list[str]) -> list[Suite]:
 
 def _read_hints(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig")) if path.is_file() else {}
+        tables = tomllib.loads(path.read_text("utf-8-sig")) if path.is_file() else {}
+        for name, table in tables.items():
+            if not isinstance(table, dict) or not all(isinstance(v, str) for v in table.values()):
+                raise ValueError(f"[{name}] should be a table of quoted texts")
+        return tables
     except ValueError as error:
         raise UserError(f"{path} cannot be read: {error}") from error
 

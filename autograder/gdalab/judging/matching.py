@@ -108,29 +108,32 @@ def _fit(
     cases: Sequence[Case], outcomes: Sequence[Outcome], symptoms: list[str], mistake: Mistake
 ) -> tuple[int, ...] | None:
     """How well the outcomes fit the mistake (greater is better), or None if they do not."""
+
+    def agreement(index: int) -> Agreement:
+        return _agreement(cases[index], outcomes[index], symptoms[index], mistake.traces[index])
+
+    kinds = [case.group.kind for case in cases]
     tame: Counter[Agreement] = Counter()
-    extreme: Counter[Agreement] = Counter()
-    for case, outcome, symptom, trace in zip(
-        cases, outcomes, symptoms, mistake.traces, strict=True
-    ):
-        agreement = _agreement(case, outcome, symptom, trace)
-        if agreement == "contradiction" and case.group.kind == "ordinary":
+    for index in (index for index, kind in enumerate(kinds) if kind != "extreme"):
+        tame[found := agreement(index)] += 1
+        if found == "contradiction" and kinds[index] == "ordinary":
             return None
-        (extreme if case.group.kind == "extreme" else tame)[agreement] += 1
     values, contradictions = tame["same-value"], tame["contradiction"]
     misses = contradictions + tame["no-evidence"]
-    extreme_misses = extreme["contradiction"] + extreme["no-evidence"]
-    if not values and not tame["same-symptom"]:
-        # An instability shows on the extreme cases alone, and must show in just the same way.
-        fits = not misses and not extreme_misses and extreme["same-symptom"] > 0
-    elif contradictions:
+    is_instability = not values and not tame["same-symptom"]
+    if contradictions:
         # Three equal wrong floats are no accident: the edge cases show a second mistake.
         fits = values >= max(3, 2 * contradictions) and _returns_floats(cases)
     else:
         fits = values >= 2 or (not misses and values + tame["both-right"] > 0)
-    return (
-        (-contradictions, values - misses, tame["same-symptom"], -extreme_misses) if fits else None
-    )
+    if not fits:
+        return None
+    extreme = Counter(agreement(index) for index, kind in enumerate(kinds) if kind == "extreme")
+    extreme_misses = extreme["contradiction"] + extreme["no-evidence"]
+    # An instability shows on the extreme cases alone, and must show in just the same way.
+    if is_instability and (extreme_misses or not extreme["same-symptom"]):
+        return None
+    return (-contradictions, values - misses, tame["same-symptom"], -extreme_misses)
 
 
 def _returns_floats(cases: Sequence[Case]) -> bool:

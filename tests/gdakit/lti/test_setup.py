@@ -4,8 +4,8 @@ import stat
 
 import pytest
 
+from gdakit.addresses import public_url
 from gdakit.errors import UserError
-from gdakit.lti.addresses import public_url
 from gdakit.lti.database import SCHEMA_VERSION
 from gdakit.lti.folder import DataFolder
 from gdakit.lti.platforms import Platform, find_platform, register

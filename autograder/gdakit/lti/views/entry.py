@@ -22,8 +22,8 @@ from pylti1p3.lineitem import LineItem
 from pylti1p3.registration import Registration
 from werkzeug import Response
 
+from gdakit.addresses import checked_url
 from gdakit.errors import UserError
-from gdakit.lti.addresses import checked_url
 from gdakit.lti.claims import Claims
 from gdakit.lti.handshake import authorisation_url, verified_launch
 from gdakit.lti.links import MAX_CAP, launched_link, read_cap
