@@ -11,7 +11,7 @@ demo: .venv/has-core
 	$(BIN)/python -m examples.invented_class demo/submissions
 	$(BIN)/gdakit grade gda demo/submissions --out demo/graded $(SANDBOX)
 
-learn: .venv/has-notebooks
+learn: .venv/has-core
 	$(BIN)/gdakit learn
 
 test: .venv/has-dev
@@ -31,6 +31,6 @@ $(BIN)/python:
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable '.[$*]'
+.venv/has-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
 	@touch $@

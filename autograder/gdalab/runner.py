@@ -14,10 +14,10 @@ from typing import IO
 from gdalab.answers.loading import CELL_FILE_PREFIX
 from gdalab.answers.program import Program
 from gdalab.cases import Exercise, Outcome
+from gdalab.limits import CPU_SECONDS
 from gdalab.worker import OUT_OF_TIME, Request, send
 
-# For all the cases of one exercise: the grader's CPU time, within nbgrader's 30 seconds for a cell.
-CPU_SECONDS = 10.0
+# For all the cases of one exercise, within nbgrader's 30 seconds for a cell.
 WALL_SECONDS = 25.0
 
 # It must import this very gdalab, which in a release is a folder beside the notebook.
@@ -25,7 +25,8 @@ _START = "import sys; sys.path.insert(0, sys.argv[1]); from gdalab.worker import
 _STUDENT_LINE = re.compile(rf'File "{CELL_FILE_PREFIX}(\d+)>", line (\d+)')
 # Idle threads of the BLAS would spin, and count as the student's time.
 _SETTINGS = {f"{blas}_NUM_THREADS": "1" for blas in ("OPENBLAS", "MKL", "OMP")} | {
-    "MPLBACKEND": "agg"
+    "MPLBACKEND": "agg",
+    "MALLOC_ARENA_MAX": "1",  # or each thread's arena would count against the memory limit
 }
 _PROCESS_ENDED = (EOFError, OSError, pickle.UnpicklingError)
 

@@ -10,12 +10,13 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from typing import IO, NamedTuple
 
 from gdalab.answers.calling import run_case
 from gdalab.answers.loading import Functions, Recipe
 from gdalab.cases import Case
+from gdalab.limits import address_space_limit
 
 # How faulthandler starts its report when time is up.
 OUT_OF_TIME = "Timeout ("
@@ -42,6 +43,7 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
+    _limit_memory()
     send(replies, "ready")
     while requests.peek(1):
         request: Request = pickle.load(requests)
@@ -50,6 +52,14 @@ def serve() -> None:
             for case in request.cases:
                 send(replies, run_case(function, case))
     os._exit(0)  # an answer may have left a thread running
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # the limit in force is already lower
+            resource.setrlimit(resource.RLIMIT_AS, (address_space_limit(),) * 2)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Local checks tell the kinds of failure apart, and survive whatever an answer does."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -40,6 +42,12 @@ def check(checker):
         (["return z.mean() + 0.123"], "wrong-value", True),
         (["import os", "os._exit(0)"], "crashed", False),
         (["import ctypes", "return ctypes.string_at(1)"], "crashed", False),
+        pytest.param(
+            ["return np.ones(10**8)"],
+            "memory",
+            False,
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the limit"),
+        ),
         (["raise KeyboardInterrupt"], "crashed", False),
     ],
 )

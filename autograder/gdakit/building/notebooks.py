@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gdakit.assignment import Assignment
-from gdakit.errors import UserError, needing_extra
+from gdakit.errors import UserError
 from gdalab.answers.cells import import_nbformat
 from gdalab.checkfile import SUFFIX
 
@@ -25,8 +25,8 @@ def as_text(notebook: Any) -> str:
 
 def student_notebook(assignment: Assignment) -> Any:
     """What `nbgrader generate_assignment` would release."""
-    with needing_extra("notebooks"):
-        from nbgrader import preprocessors
+    from nbgrader import preprocessors
+
     steps = (
         preprocessors.LockCells,
         preprocessors.ClearSolutions,
@@ -56,11 +56,11 @@ def solved_notebook(assignment: Assignment) -> Any:
 
 def run_notebook(notebook: Any, assignment: str, checks: bytes) -> Any:
     """Run it top to bottom in a new kernel. An exception or a warning is a UserError."""
-    with needing_extra("notebooks"):
-        from jupyter_client.kernelspec import KernelSpecManager
-        from jupyter_client.manager import AsyncKernelManager
-        from nbclient import NotebookClient
-        from nbclient.exceptions import CellExecutionError
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellExecutionError
+
     notebook = copy.deepcopy(notebook)
     # With no folders to search, the kernel is this interpreter and not some other "python3".
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from gdakit.cli.options import CourseFolder, open_course
-from gdakit.errors import needing_extra
 from gdakit.terminal import printable
 
 
@@ -47,8 +46,8 @@ def _run_jupyterlab(folder: Path, page: str) -> None:
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     os.chdir(folder)
-    with needing_extra("notebooks"):
-        from jupyterlab.labapp import LabApp
+    from jupyterlab.labapp import LabApp
+
     # In a container one is often root. The server still listens on loopback and wants its token.
     LabApp.launch_instance(
         [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{page}", "--allow-root"]

@@ -18,12 +18,14 @@ _CONTAINER = {
     "platform_system": "Linux",
     "platform_machine": "x86_64",
 }
+_NOT_FOR_GRADING = {"ipywidgets", "jupyterlab", "nbgrader"}
 _CARRIED = {"gdakit", "gdalab", "suites"}
 
 
 def pinned_requirements(suite_sources: Iterable[bytes]) -> list[str]:
     """gdakit's dependencies, whatever else the suites import, and all that those depend on."""
-    pending = [*_needs_of(Requirement("gdakit")), *_imported_by(suite_sources)]
+    own = (need for need in _needs_of(Requirement("gdakit")) if need.name not in _NOT_FOR_GRADING)
+    pending = [*own, *_imported_by(suite_sources)]
     lines: dict[str, list[str]] = {}
     seen: set[Requirement] = set()
     while pending:

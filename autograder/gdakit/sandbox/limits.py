@@ -1,11 +1,13 @@
 """What student code may use. docs/grading.md states these for instructors."""
 
+from gdalab import limits as shared
+
 MEBIBYTE = 2**20
 
-CPU_SECONDS = 10.0  # for each exercise
+CPU_SECONDS = shared.CPU_SECONDS
 IDLE_SECONDS = 10.0  # asleep or blocked, for each exercise
 WALL_SECONDS = 600.0  # the backstop, for a machine so busy that CPU time hardly passes
-MEMORY_BYTES = 512 * MEBIBYTE  # on top of the warm interpreter
+MEMORY_BYTES = shared.MEMORY_BYTES
 THREADS = 32
 OPEN_FILES = 32
 FILE_BYTES = 8 * MEBIBYTE

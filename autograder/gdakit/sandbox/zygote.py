@@ -23,6 +23,7 @@ from gdakit.sandbox import kernel, limits
 from gdakit.sandbox.commands import COMMAND_BYTES, FORK, pack, unpack
 from gdakit.sandbox.confinement import SCRATCH, confine_files
 from gdakit.sandbox.syscalls import compile_filter
+from gdalab.limits import address_space_limit
 
 # What answers commonly import, or what NumPy imports on first use.
 _WARM_MODULES = ("math", "numpy.ma", "numpy.typing", "statistics", "typing")
@@ -56,7 +57,9 @@ def main() -> None:
 
 def _run(control: socket.socket, root: Path, settings: dict[str, Any]) -> None:
     _warm_up()
-    memory = _prepare_memory()
+    memory = address_space_limit()
+    with suppress(OSError):  # if the machine runs out of memory, the kernel should pick a guest
+        Path("/proc/self/oom_score_adj").write_text("1000")
     means, scratch, program = "none", root / SCRATCH, b""
     if settings["confined"]:
         if sys.platform != "linux":
@@ -86,16 +89,6 @@ def _warm_up() -> None:
     guest.serve(io.BytesIO(frame(setup) + frame(request)), io.BytesIO())
     # Where the file system stays open, these would be one roundabout import away.
     sys.modules.update(dict.fromkeys(("scipy", "sklearn")))  # type: ignore[arg-type]
-
-
-def _prepare_memory() -> int:
-    """The guests' limit on address space, or 0 where the system enforces none."""
-    if sys.platform != "linux":
-        return 0
-    with suppress(OSError):  # if the machine runs out, the kernel should pick a guest
-        Path("/proc/self/oom_score_adj").write_text("1000")
-    pages = int(Path("/proc/self/statm").read_text().split()[0])
-    return pages * resource.getpagesize() + limits.MEMORY_BYTES
 
 
 def _try_filter(program: bytes) -> None:
