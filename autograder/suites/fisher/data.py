@@ -24,6 +24,11 @@ def two_against_four():
     return X, np.array([0, 0, 1, 1, 1, 1])
 
 
+def one_above_the_other():
+    """Means (2, 1) and (2, 5), and S_w = [[2, 0], [0, 8]], so w[0] is 0 by any method."""
+    return np.array([[1.0, 1], [3, 1], [2, 3], [2, 7]]), np.array([0, 0, 1, 1])
+
+
 def lone_row():
     """Class 0 is the row (1, 5). Class 1 has mean (3, 2) and scatter [[2, 1], [1, 2]]."""
     return np.array([[2.0, 1], [1, 5], [3, 3], [4, 2]]), np.array([1, 0, 1, 1])

@@ -29,12 +29,14 @@ def test_ordinary(student, rng):
     student.fisher_criterion.agrees(*problem(rng, d=1, rank=1, length=2))
 
 
-@extreme("very short w", weight=3)
+@extreme("a tiny denominator", weight=3)
 def test_short(student, rng):
-    """For a short w both quadratic forms are tiny but exact. Treat neither as zero."""
+    """For a short w or a small S_w the denominator is tiny but exact. Do not treat it as zero."""
     student.fisher_criterion.agrees(*by_hand([6e-9, 8e-9]))
     student.fisher_criterion.agrees(*problem(rng, d=3, rank=1, length=1.01e-8))
     student.fisher_criterion.agrees(*problem(rng, d=4, rank=2, length=1.01e-8))
+    w, S_b, S_w = problem(rng, d=3, rank=1, length=1)
+    student.fisher_criterion.agrees(w, 1e-14 * S_b, 1e-14 * S_w)
 
 
 @extreme("very long w")

@@ -35,14 +35,18 @@ def test_imbalance(student, rng, reference):
     agrees(student, *data.training_set(rng, reference, (40, 6), 3, 0.0, True))
     agrees(student, *data.training_set(rng, reference, (5, 22), 4, rng.uniform(0.1, 0.4), True))
     agrees(student, *data.training_set(rng, reference, (9, 1), 3))
+    agrees(student, *data.lone_row(), 0.0, True)
 
 
 @edge("swapped labels", weight=2)
 def test_swapped_labels(student, rng, reference):
-    """Swapping the labels negates μ_1 − μ_0, and the sign rule must undo that."""
+    """Swapping the labels negates μ_1 − μ_0. The sign rule must undo that, even when w[0] is 0."""
     X, y = data.two_against_four()
     agrees(student, X, 1 - y)
     X, y = data.training_set(rng, reference, (7, 4), 3)
+    agrees(student, X, y)
+    agrees(student, X, 1 - y)
+    X, y = data.one_above_the_other()
     agrees(student, X, y)
     agrees(student, X, 1 - y)
 

@@ -74,7 +74,7 @@ def test_unusual_rows(student, rng, reference):
     student.fisher_predict.agrees(*data.whole_numbers(), np.array([[2, 1], [3, 3], [1, 4], [5, 1]]))
     student.fisher_predict.agrees(*data.five_rows(), np.array([[7.0, 2]]))
     seeded(student, rng, reference, (6, 4), 3, high=1, edit=data.in_tiny_units)
-    seeded(student, rng, reference, (4, 7), 3, high=0, edit=data.in_tiny_units)
+    seeded(student, rng, reference, (4, 7), 3, high=0, edit=lambda X: X * 1e-6)
     seeded(student, rng, reference, (3, 6), 1, high=0)
 
 

@@ -43,12 +43,13 @@ def test_higher_rank(student, rng, reference):
     agrees(student, *problem(rng, reference, d=5, rank=4))
 
 
-@edge("stretched or tiny S_w, or one feature", weight=2)
+@edge("stretched or tiny S_w, a leading zero, or one feature", weight=2)
 def test_stretched(student, rng, reference):
-    """S_w is positive definite as it is, however small its eigenvalues. Add nothing to it."""
+    """Add nothing to S_w, however small its eigenvalues, and leave the sign to exercise 4."""
     agrees(student, [[1, 1], [1, 1]], [[1e-4, 0], [0, 1e-6]])
     agrees(student, *problem(rng, reference, d=3, rank=3, condition=100, scale=1e-6))
     agrees(student, *problem(rng, reference, d=4, rank=3, condition=100))
+    agrees(student, np.diag([0, 1, 4]), [[1, 0, 0], [0, 2, 1], [0, 1, 1]])
     agrees(student, [[3]], [[2]])
 
 

@@ -32,6 +32,7 @@ def test_ends(student, rng):
 def test_scale_and_rank(student, rng):
     """The target is tr S / d times I, whatever the rank of S and however large or small it is."""
     student.shrink.agrees(np.array([[400.0, 200], [200, 100]]), 0.1)
+    student.shrink.agrees(np.array([[30.0]]), 0.5)
     student.shrink.agrees(1e5 * data.semidefinite(rng, 5, rank=2), rng.uniform(0.1, 0.4))
     student.shrink.agrees(1e-7 * data.semidefinite(rng, 3, rank=1), rng.uniform(0.6, 0.9))
 

@@ -53,8 +53,11 @@ def correlated(rng, d, correlation):
     return (correlation + (1 - correlation) * np.eye(d)) * np.outer(spreads, spreads)
 
 
-def badly_scaled(rng, d):
-    """A well-conditioned correlation matrix, with standard deviations from 1e-4 to 1e4."""
-    cov = synthetic.covariance(rng, d, condition=4)
-    spreads = rng.permutation(np.geomspace(1e-4, 1e4, d)) / np.sqrt(np.diag(cov))
+def badly_scaled(rng, order):
+    """A well-conditioned correlation matrix, with standard deviations from 1e-4 to 1e4 in `order`.
+
+    The order is not drawn: `eigh` survives about three in ten, so marks would depend on the seed.
+    """
+    cov = synthetic.covariance(rng, len(order), condition=4)
+    spreads = np.geomspace(1e-4, 1e4, len(order))[order] / np.sqrt(np.diag(cov))
     return cov * np.outer(spreads, spreads)

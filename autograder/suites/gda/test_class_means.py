@@ -12,6 +12,8 @@ def test_ordinary(student, rng):
     student.class_means.agrees(*data.rows_by_hand())
     student.class_means.agrees(*synthetic.classes(rng, (7, 4), d=3))
     student.class_means.agrees(*synthetic.classes(rng, (3, 9), d=2))
+    # In classes of equal size, the wrong axis gives a value to recognise, not an error.
+    student.class_means.agrees(*synthetic.classes(rng, (4, 4), d=3))
     X, y = synthetic.classes(rng, (2, 3), d=5)
     order = np.argsort(-y)  # so that class 1 is the first to appear
     student.class_means.agrees(X[order], y[order])

@@ -9,6 +9,7 @@ from .. import synthetic
 def test_ordinary(student, rng):
     """Count the labels that equal 1, and divide by the number of labels."""
     student.estimate_phi.agrees(np.array([0, 1, 0]))
+    student.estimate_phi.agrees(np.array([1, 0, 0, 1, 0, 0, 1]))
     student.estimate_phi.agrees(synthetic.labels(rng, (rng.integers(15, 30), rng.integers(3, 12))))
     student.estimate_phi.agrees(synthetic.labels(rng, (rng.integers(3, 12), rng.integers(15, 30))))
 

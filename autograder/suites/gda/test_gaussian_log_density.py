@@ -6,7 +6,6 @@ from .. import synthetic
 from . import data
 
 LOGS = Tolerance(1e-10, entrywise=True)
-HARD_LOGS = Tolerance(1e-7, entrywise=True)
 
 
 def case(rng, m, cov):
@@ -25,7 +24,7 @@ def test_ordinary(student, rng):
     density.agrees(*case(rng, 4, synthetic.covariance(rng, 2, scale=5)), tolerance=LOGS)
     # Small variances, beside which a "harmless" epsilon is large.
     for m, d in ((7, 4), (4, 5)):
-        density.agrees(*case(rng, m, synthetic.covariance(rng, d, scale=0.01)), tolerance=LOGS)
+        density.agrees(*case(rng, m, synthetic.covariance(rng, d, scale=1e-5)), tolerance=LOGS)
 
 
 @edge("m = d, m = 1, d = 1, integer X", weight=3)
@@ -62,6 +61,6 @@ def test_scales(student, rng):
     """`pinv`, `lstsq`, `eigh` and `svd` lose small variances beside large ones, and so does
     anything added to Σ. `solve` and `cholesky` keep them."""
     density = student.gaussian_log_density
-    density.agrees(np.array([[2e-4, 1e4]]), np.zeros(2), np.diag([1e-8, 1e8]), tolerance=HARD_LOGS)
-    for d in (5, 6):
-        density.agrees(*case(rng, 4, data.badly_scaled(rng, d)), tolerance=HARD_LOGS)
+    density.agrees(np.array([[2e-4, 1e4]]), np.zeros(2), np.diag([1e-8, 1e8]), tolerance=LOGS)
+    for order in ([1, 0, 2, 4, 3], [3, 0, 2, 5, 4, 1]):
+        density.agrees(*case(rng, 4, data.badly_scaled(rng, order)), tolerance=LOGS)

@@ -22,13 +22,14 @@ def test_ordinary(student, rng, reference):
     boundary.agrees(0.25, np.array([[0.0, 1], [3, 1]]), np.array([[2.0, 1], [1, 2]]))
     boundary.agrees(*model(rng, reference, 3))
     boundary.agrees(*model(rng, reference, 2, phi=rng.uniform(0.65, 0.85)))
-    boundary.agrees(*model(rng, reference, 4, cov=synthetic.covariance(rng, 4, scale=0.01)))
+    boundary.agrees(*model(rng, reference, 4, cov=synthetic.covariance(rng, 4, scale=1e-5)))
 
 
 @edge("φ far from ½", weight=3)
 def test_prior(student, rng, reference):
     """The prior enters θ0 as log(φ / (1 − φ)), with nothing added and no clipping."""
     student.linear_boundary.agrees(*data.model_by_hand(1e-6))
+    student.linear_boundary.agrees(*data.model_by_hand(1 - 1e-6))
     student.linear_boundary.agrees(*model(rng, reference, 3, phi=1e-6))
     student.linear_boundary.agrees(*model(rng, reference, 2, phi=0.999))
 
@@ -47,8 +48,8 @@ def test_correlation(student, rng, reference):
     boundary, tolerance = student.linear_boundary, Tolerance(1e-7)
     cov = np.array([[1, 0.9999], [0.9999, 1]])
     boundary.agrees(0.5, np.array([[0.0, 0], [1, 0]]), cov, tolerance=tolerance)
-    for d in (2, 4):
-        phi, _, cov = data.model(rng, d, cov=data.correlated(rng, d, 0.999))
+    for d, correlation in ((2, 0.999), (4, 0.9999)):
+        phi, _, cov = data.model(rng, d, cov=data.correlated(rng, d, correlation))
         means = np.array([np.zeros(d), rng.standard_normal(d)])
         means += rng.uniform(0.2, 0.6) * means[1]
         boundary.agrees(phi / 4, means, cov, tolerance=tolerance)

@@ -2,15 +2,18 @@ import numpy as np
 
 from gdakit.suite import Tolerance, edge, extreme, ordinary
 
+from .. import synthetic
 from . import data
 
 LOGS = Tolerance(1e-10, entrywise=True)
+# Written as 1/φ − 1, the odds of a φ near 1 keep only ten digits.
+RARE_LOGS = Tolerance(1e-9, entrywise=True)
 # Two log densities near −500,000 are subtracted, which costs six digits.
 FAR_LOGS = Tolerance(1e-7, entrywise=True)
 
 
-def case(rng, m, d, phi=None):
-    phi, means, cov = data.model(rng, d, phi)
+def case(rng, m, d, phi=None, cov=None):
+    phi, means, cov = data.model(rng, d, phi, cov)
     return data.near(rng, means.mean(axis=0), cov, m), phi, means, cov
 
 
@@ -22,6 +25,8 @@ def test_ordinary(student, rng):
     student.log_posterior.agrees(X, *data.model_by_hand(), tolerance=LOGS)
     student.log_posterior.agrees(*case(rng, 5, 3), tolerance=LOGS)
     student.log_posterior.agrees(*case(rng, 4, 2, phi=rng.uniform(0.65, 0.85)), tolerance=LOGS)
+    small = synthetic.covariance(rng, 4, scale=1e-5)
+    student.log_posterior.agrees(*case(rng, 3, 4, cov=small), tolerance=LOGS)
 
 
 @edge("m = 2, m = 1, d = 1, integer X", weight=2)
@@ -35,12 +40,16 @@ def test_forms(student, rng):
 
 
 @edge("φ = 1e-6", weight=3)
-def test_rare_class(student, rng):
+def test_rare_class(student, rng, reference):
     """Take the log of the prior as it is, with nothing added and no clipping."""
-    X = np.array([[1.0, 3]])
+    # The points lie where the rare class is plausible. An error in the prior shows in full there,
+    # and the rounding of 1 − p, which is the fault of the next group, does not.
+    X = np.array([[6.0, 12]])
     student.log_posterior.agrees(X, *data.model_by_hand(1e-6), tolerance=LOGS)
-    student.log_posterior.agrees(*case(rng, 4, 3, phi=1e-6), tolerance=LOGS)
-    student.log_posterior.agrees(*case(rng, 3, 2, phi=1 - 1e-6), tolerance=LOGS)
+    for d, phi in ((3, 1e-6), (2, 1 - 1e-6)):
+        parameters = data.model(rng, d, phi)
+        X = data.with_log_odds(rng, reference, parameters, np.array([-5.0, -1, 2, 4]))
+        student.log_posterior.agrees(X, *parameters, tolerance=RARE_LOGS)
 
 
 @extreme("far points", weight=4)
@@ -50,10 +59,11 @@ def test_far(student, rng, reference):
     posterior = student.log_posterior
     # The densities underflow here while the posterior is moderate; further on, both do.
     posterior.agrees(np.array([[101.0, -97]]), *data.model_by_hand(), tolerance=FAR_LOGS)
+    posterior.agrees(np.array([[668.0, 1336]]), *data.model_by_hand(0.5), tolerance=FAR_LOGS)
     parameters = data.model(rng, 3)
     for log_odds in ([-50, 3, 60], [-1200, 1, 2], [1300, -1, 900]):
         X = data.with_log_odds(rng, reference, parameters, np.array(log_odds, dtype=float))
         posterior.agrees(X, *parameters, tolerance=FAR_LOGS)
     _, means, cov = parameters
     X = data.at_distance(rng, means[0], cov, [1, 100, 500, 995])
-    posterior.agrees(X, *parameters, tolerance=FAR_LOGS)
+    posterior.agrees(X, 1e-6, means, cov, tolerance=FAR_LOGS)

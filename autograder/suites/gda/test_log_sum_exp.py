@@ -27,6 +27,8 @@ def test_large(student, rng):
     """exp overflows above 709 and underflows below −745. Shift by the maximum first."""
     student.log_sum_exp.agrees(np.array([[1000.0, 1000]]), tolerance=LOGS)
     student.log_sum_exp.agrees(rng.normal(-9990, 2, (4, 3)), tolerance=LOGS)
+    # Below any finite number that is likely to be put in place of -inf.
+    student.log_sum_exp.agrees(np.array([[-9000, -np.inf, -9001]]), tolerance=LOGS)
     signs = np.array([[1, -1, 1], [-1, 1, -1]])
     student.log_sum_exp.agrees(9990 * signs + rng.normal(0, 2, (2, 3)), tolerance=LOGS)
 

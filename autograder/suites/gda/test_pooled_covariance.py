@@ -38,8 +38,10 @@ def test_singular(student, rng):
     """A singular Σ is still the right answer. Do not invert it, repair it or add to it."""
     X, y = synthetic.classes(rng, (5, 4), d=2)
     student.pooled_covariance.agrees(np.column_stack([X, np.full(9, 3.0), X[:, 0]]), y)
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (2, 3), d=8))
-    student.pooled_covariance.agrees(*synthetic.classes(rng, (3, 2), d=5))
+    # In classes of equal size, pairing rows with rows gives a value to recognise, not an error.
+    student.pooled_covariance.agrees(*synthetic.classes(rng, (3, 3), d=8))
+    X, y = synthetic.classes(rng, (3, 2), d=5)
+    student.pooled_covariance.agrees(X / 1000, y)  # so that the smallest repair shows
 
 
 @extreme("features offset by 1e8", weight=2)

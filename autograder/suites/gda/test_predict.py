@@ -2,14 +2,15 @@ import numpy as np
 
 from gdakit.suite import edge, extreme, ordinary
 
+from .. import synthetic
 from . import data
 
 # Log-odds on both sides of the cut, dense near it so that any other cut changes some label.
 STEPS = np.geomspace(0.03, 5, 14)
 
 
-def case(rng, reference, d, threshold=0.5, phi=None, steps=STEPS):
-    parameters = data.model(rng, d, phi)
+def case(rng, reference, d, threshold=0.5, phi=None, steps=STEPS, cov=None):
+    parameters = data.model(rng, d, phi, cov)
     log_odds = np.log(threshold / (1 - threshold)) + np.concatenate([-steps, steps])
     return data.with_log_odds(rng, reference, parameters, log_odds), *parameters
 
@@ -26,6 +27,8 @@ def test_ordinary(student, rng, reference):
     student.predict.agrees(np.array([[0.0, 1], [1, 3.5], [2, 3.5], [3, 5]]), *data.model_by_hand())
     student.predict.agrees(*case(rng, reference, 3))
     student.predict.agrees(*case(rng, reference, 2, phi=rng.uniform(0.7, 0.85)))
+    # Small variances, beside which a "harmless" epsilon is large.
+    student.predict.agrees(*case(rng, reference, 4, cov=synthetic.covariance(rng, 4, scale=1e-7)))
 
 
 @ordinary("other thresholds", weight=3)
@@ -34,7 +37,7 @@ def test_thresholds(student, rng, reference):
     same scale."""
     X = np.array([[0.0, 1], [1, 3], [2, 3.5], [3, 5]])
     student.predict.agrees(X, *data.model_by_hand(), threshold=0.2)
-    for d, low, high in ((3, 0.1, 0.3), (2, 0.75, 0.9), (4, 0.01, 0.03)):
+    for d, low, high in ((3, 0.1, 0.3), (2, 0.75, 0.9), (4, 2e-4, 8e-4), (3, 0.9992, 0.9998)):
         threshold = rng.uniform(low, high)
         student.predict.agrees(*case(rng, reference, d, threshold), threshold=threshold)
 

@@ -14,15 +14,20 @@ def upside_down(reference, w, S_b, S_w):
 
 @mistake
 def epsilon_guard(reference, w, S_b, S_w):
-    """A fixed small number is added to your denominator, or compared with it. For a short w the
-    true denominator is smaller than any such guard, so J comes to depend on the length of w. S_w
-    is positive definite: no guard is needed."""
+    """A fixed small number is added to your denominator, or compared with it. For a short w or a
+    small S_w the true denominator is smaller than any such guard. S_w is positive definite: no
+    guard is needed."""
     return (w @ S_b @ w) / (w @ S_w @ w + 1e-12)
 
 
 @variants(epsilon_guard, EPSILONS)
 def _(epsilon, reference, w, S_b, S_w):
     return (w @ S_b @ w) / (w @ S_w @ w + epsilon)
+
+
+@variants(epsilon_guard, (1e-8, 1e-9, 1e-12))
+def _(epsilon, reference, w, S_b, S_w):
+    return (unit(w) @ S_b @ unit(w)) / (unit(w) @ S_w @ unit(w) + epsilon)
 
 
 @variants(epsilon_guard, (np.inf, np.nan))
@@ -166,3 +171,21 @@ def direction_ignored(reference, w, S_b, S_w):
 @direction_ignored.variant
 def _(reference, w, S_b, S_w):
     return np.trace(np.linalg.solve(S_w, S_b))
+
+
+@mistake(credit=0.6)
+def array_for_float(reference, w, S_b, S_w):
+    """Your J is right, but it sits inside an array, as happens when w is made a column. Keep w
+    flat, or take the number out with `.item()`."""
+    return np.array([[reference.fisher_criterion(w, S_b, S_w)]])
+
+
+@array_for_float.variant
+def _(reference, w, S_b, S_w):
+    return np.array([reference.fisher_criterion(w, S_b, S_w)])
+
+
+@mistake
+def one_matrix_twice(reference, w, S_b, S_w):
+    """Your J is always 1: the top and the bottom use the same matrix."""
+    return 1.0

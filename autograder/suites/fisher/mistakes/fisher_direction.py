@@ -47,6 +47,25 @@ def _(reference, X, y, shrinkage=0.0, balanced=False):
     return w * np.sign(w[np.argmax(np.abs(w))])
 
 
+@mistake(credit=0.5)
+def sign_from_first_entry(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your sign is right unless w[0] is 0. The first entry above 1e-9 in magnitude decides, as in
+    exercise 4: call `normalize_direction`."""
+    w = unit(raw_solution(reference, X, y, shrinkage, balanced))
+    return -w if w[0] < 0 else w
+
+
+@variants(sign_from_first_entry, (np.sign, lambda first: 1 if first > 0 else -1))
+def _(sign, reference, X, y, shrinkage=0.0, balanced=False):
+    w = unit(raw_solution(reference, X, y, shrinkage, balanced))
+    return sign(w[0]) * w
+
+
+@sign_from_first_entry.variant
+def _(reference, X, y, shrinkage=0.0, balanced=False):
+    return sign_from_first_entry(reference, X, 1 - y, shrinkage, balanced)
+
+
 @mistake
 def mean_difference(reference, X, y, shrinkage=0.0, balanced=False):
     """Your w is just the direction from one mean to the other, so the shape of the classes plays
@@ -134,6 +153,13 @@ def _(reference, X, y, shrinkage=0.0, balanced=False):
 
 
 @mistake
+def options_swapped(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your two options have changed places. `balanced` goes to `within_scatter`, and `shrinkage`
+    to `shrink`."""
+    return reference.fisher_direction(X, y, float(balanced), bool(shrinkage))
+
+
+@mistake
 def always_balanced(reference, X, y, shrinkage=0.0, balanced=False):
     """Your S_w adds the two classes' covariances even when `balanced` is false, so a small class
     counts as much as a large one. The plain S_w adds their scatters."""
@@ -188,6 +214,19 @@ def with_ridge(epsilon, reference, X, y, shrinkage=0.0, balanced=False):
 
 
 variants(hidden_ridge, EPSILONS)(with_ridge)
+
+
+@variants(hidden_ridge, (1e-6, 1e-8))
+def _(epsilon, reference, X, y, shrinkage=0.0, balanced=False):
+    looks_singular = np.linalg.det(shrunk_scatter(reference, X, y, shrinkage, balanced)) < 1e-10
+    return with_ridge(epsilon * looks_singular, reference, X, y, shrinkage, balanced)
+
+
+@mistake
+def matrix_for_the_gap(reference, X, y, shrinkage=0.0, balanced=False):
+    """You return the matrix S_w⁻¹S_b. The right-hand side is the vector μ_1 − μ_0, not S_b."""
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return solved(reference, S_w, reference.between_scatter(X, y))
 
 
 @mistake

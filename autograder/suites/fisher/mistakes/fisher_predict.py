@@ -159,6 +159,13 @@ def _(scaled, reference, X_train, y_train, X, shrinkage=0.0):
 
 
 @mistake
+def only_training_rows_centred(reference, X_train, y_train, X, shrinkage=0.0):
+    """You centre the training rows but not the rows of X, so the cut is in the wrong place for
+    them. Use both as they are given."""
+    return reference.fisher_predict(X_train - X_train.mean(axis=0), y_train, X, shrinkage)
+
+
+@mistake
 def features_standardised(reference, X_train, y_train, X, shrinkage=0.0):
     """You standardise the features first. That changes nothing without shrinkage, but it changes
     what shrinkage does. Use the features as they are given."""
@@ -210,7 +217,7 @@ def with_ridge(epsilon, reference, X_train, y_train, X, shrinkage=0.0):
     return along(w, X_train, y_train, X)
 
 
-variants(hidden_ridge, [epsilon for epsilon in EPSILONS if epsilon >= 1e-8])(with_ridge)
+variants(hidden_ridge, EPSILONS)(with_ridge)
 
 
 @mistake
@@ -228,3 +235,15 @@ def plus_and_minus_one(reference, X_train, y_train, X, shrinkage=0.0):
 @plus_and_minus_one.variant
 def _(reference, X_train, y_train, X, shrinkage=0.0):
     return 2.0 * reference.fisher_predict(X_train, y_train, X, shrinkage) - 1
+
+
+@mistake(credit=0.6)
+def labels_not_integers(reference, X_train, y_train, X, shrinkage=0.0):
+    """Your decisions are right, but labels are integers. A comparison gives booleans and `np.zeros`
+    gives floats: convert with `.astype(int)`."""
+    return reference.fisher_predict(X_train, y_train, X, shrinkage).astype(bool)
+
+
+@labels_not_integers.variant
+def _(reference, X_train, y_train, X, shrinkage=0.0):
+    return reference.fisher_predict(X_train, y_train, X, shrinkage).astype(float)

@@ -241,3 +241,11 @@ def hidden_ridge(reference, S_b, S_w):
 @variants(hidden_ridge, EPSILONS)
 def _(epsilon, reference, S_b, S_w):
     return reference.leading_direction(S_b, S_w + epsilon * np.eye(len(S_w)))
+
+
+@mistake(credit=0.5)
+def sign_from_first_entry(reference, S_b, S_w):
+    """Your sign is right unless w[0] is 0. The first entry above 1e-9 in magnitude decides, as in
+    exercise 4: call `normalize_direction`."""
+    w = reference.leading_direction(S_b, S_w)
+    return w if w[0] > 1e-9 else -w

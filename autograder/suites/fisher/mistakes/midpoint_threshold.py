@@ -142,5 +142,23 @@ def _(reference, z, y):
 
 @mistake
 def rounded_down(reference, z, y):
-    """Your threshold is rounded down to a whole number. Divide with `/`, not `//`."""
+    """Your threshold is cut down to a whole number. Divide with `/`, and use neither `//` nor
+    `int`."""
     return sum(means(z, y)) // 2
+
+
+@rounded_down.variant
+def _(reference, z, y):
+    return int(reference.midpoint_threshold(z, y))
+
+
+@mistake
+def step_away_from_the_other_mean(reference, z, y):
+    """You start at one class's mean and step half the gap away from the other. Half the sum of the
+    means lies between them whichever is higher."""
+    return means(z, y)[1] + gap(z, y) / 2
+
+
+@step_away_from_the_other_mean.variant
+def _(reference, z, y):
+    return means(z, y)[0] - gap(z, y) / 2

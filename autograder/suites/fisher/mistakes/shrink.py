@@ -115,6 +115,13 @@ def _(reference, S, alpha):
 
 
 @mistake
+def diagonal_overwritten(reference, S, alpha):
+    """You replace the diagonal with α tr S / d, as `np.fill_diagonal` does. Add it to the diagonal
+    of (1 − α) S instead."""
+    return reference.shrink(S, alpha) - (1 - alpha) * np.diag(np.diag(S))
+
+
+@mistake
 def trace_after_scaling(reference, S, alpha):
     """You take the trace after S has been multiplied by 1 − α, so the target is too small by that
     factor. Take it from the original S."""

@@ -104,6 +104,13 @@ def _(reference, X, y, balanced=False):
 
 
 @mistake
+def entries_counted_for_rows(reference, X, y, balanced=False):
+    """Your balanced scatter is d times too small. `.size` counts all of a class's entries, and m_k
+    is the number of its rows."""
+    return reference.within_scatter(X, y, balanced) / (X.shape[1] if balanced else 1)
+
+
+@mistake
 def weighted_by_class_share(reference, X, y, balanced=False):
     """Your balanced scatter weights each class by its size or its share of the rows. Balancing
     divides S_k by m_k, so that both classes count equally."""
@@ -245,9 +252,21 @@ def _(reference, X, y, balanced=False):
 @mistake
 def transpose_on_wrong_side(reference, X, y, balanced=False):
     """Your matrix pairs rows with rows, and the scatter pairs features with features. With one
-    deviation in each row of D, the scatter is DᵀD, not DDᵀ."""
+    deviation in each row of D, the scatter is DᵀD, not DDᵀ. `np.cov` needs `rowvar=False`."""
     deviations = X - np.array(means(X, y))[y]
     return deviations @ deviations.T
+
+
+@variants(
+    transpose_on_wrong_side,
+    (
+        lambda rows: (rows - rows.mean(axis=0)) @ (rows - rows.mean(axis=0)).T,
+        lambda rows: sample_covariance(rows.T),
+        lambda rows: sample_covariance(rows.T) * (len(rows) - 1),
+    ),
+)
+def _(class_scatter, reference, X, y, balanced=False):
+    return summed(class_scatter, X, y, balanced)
 
 
 @mistake

@@ -44,6 +44,32 @@ def count_off_by_one(reference, X, y, extra=-1):
 variants(count_off_by_one, "extra", [1])
 
 
+@mistake(credit=0.4)
+def epsilon_in_the_count(reference, X, y, epsilon=1e-8):
+    """You add a small constant to each class's count. Both classes are present, so the division
+    needs no guard."""
+    return sums(X, y) / (counts(y) + epsilon)
+
+
+variants(epsilon_in_the_count, "epsilon", [1e-5, 1e-6, 1e-7, 1e-9])
+
+
+@mistake
+def sum_carried_over(reference, X, y, divisors=counts):
+    """The rows of class 0 are in your mean of class 1 too. Start each class's sum again from 0."""
+    return np.cumsum(sums(X, y), axis=0) / divisors(y)
+
+
+variants(sum_carried_over, "divisors", [lambda y: np.cumsum(counts(y), axis=0)])
+
+
+@mistake
+def one_sum_for_both(reference, X, y):
+    """Both of your classes add into the same array. `a = b = np.zeros(d)` and `[np.zeros(d)] * 2`
+    each make one array, not two."""
+    return X.sum(axis=0) / counts(y)
+
+
 @mistake
 def counts_along_the_features(reference, X, y):
     """Your two counts divide the columns instead of the rows. Shape (2,) broadcasts along the last
@@ -71,7 +97,7 @@ def transposed(reference, X, y):
 
 @mistake
 def axis_left_out(reference, X, y):
-    """You average all the features together, into one number for each class. Average down the
+    """You add all the features together, into one number for each class. Sum or average down the
     rows only, with `axis=0`."""
     return np.array([X[y == k].mean() for k in (0, 1)])
 
@@ -79,6 +105,23 @@ def axis_left_out(reference, X, y):
 @axis_left_out.variant
 def _(reference, X, y):
     return np.array([np.full(X.shape[1], X[y == k].mean()) for k in (0, 1)])
+
+
+@axis_left_out.variant
+def _(reference, X, y):
+    return sums(X, y).sum(axis=1) / np.bincount(y)
+
+
+@axis_left_out.variant
+def _(reference, X, y):
+    return np.zeros((2, X.shape[1])) + sums(X, y).sum(axis=1, keepdims=True) / counts(y)
+
+
+@mistake
+def wrong_axis(reference, X, y):
+    """You average along each row, which gives a number for each example. Average down the rows,
+    with `axis=0`, to get one for each feature."""
+    return np.array([X[y == k].mean(axis=1) for k in (0, 1)])
 
 
 @mistake
@@ -154,3 +197,13 @@ def _(reference, X, y):
 def squeezed(reference, X, y):
     """With one feature your result loses an axis. It must keep the shape (2, 1)."""
     return reference.class_means(X, y).squeeze()
+
+
+@mistake(credit=0.6)
+def not_one_matrix(reference, X, y, packed=tuple):
+    """Your two means are right, but they are not the rows of one (2, d) array. Keep each mean flat
+    and join the two with `np.stack`."""
+    return packed(reference.class_means(X, y))
+
+
+variants(not_one_matrix, "packed", [np.ravel, lambda means: means[:, None, :], np.atleast_3d])

@@ -86,3 +86,50 @@ def rounded(reference, y, digits=2):
 
 
 variants(rounded, "digits", [3, 4, 6])
+
+
+@mistake
+def one_counted(reference, y):
+    """Your result is 1/m, however many ones there are. `np.where` returns a tuple of one array, so
+    its `len` is 1; a counter set with `=` in place of `+=` does the same."""
+    return len(np.where(y == 1)) / len(y)
+
+
+@mistake
+def clipped(reference, y, floor=0.01):
+    """You keep the share away from 0 and 1. Return it as it is, however rare a class may be."""
+    return np.clip(np.mean(y), floor, 1 - floor)
+
+
+variants(clipped, "floor", [0.05])
+
+
+@mistake(credit=0.4)
+def epsilon_in_the_count(reference, y, epsilon=1e-8):
+    """You add a small constant to the divisor. There is always a label, so it needs no guard."""
+    return np.sum(y) / (len(y) + epsilon)
+
+
+variants(epsilon_in_the_count, "epsilon", [1e-6])
+
+
+@mistake
+def upside_down(reference, y):
+    """Your fraction is upside down. The count of ones goes on top, and m below."""
+    return len(y) / np.sum(y)
+
+
+@mistake
+def first_label_only(reference, y):
+    """Only the first label counts in your result, as when `return` is indented inside the loop."""
+    return y[0] / len(y)
+
+
+@mistake
+def label_skipped(reference, y, counted=slice(1, None)):
+    """Your count misses the first label or the last. `range(m)` runs from 0 to m − 1, which is
+    every index."""
+    return np.sum(y[counted]) / len(y)
+
+
+variants(label_skipped, "counted", [slice(-1)])

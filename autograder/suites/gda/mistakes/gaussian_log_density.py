@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 
 from gdakit.suite import mistake
@@ -47,11 +49,24 @@ def rows_counted_for_features(reference, X, mean, cov):
 
 @mistake
 def wrong_constant(reference, X, mean, cov, value=2 * np.pi):
-    """Your constant is d times something other than log 2π. Check the 2, the π and the log."""
+    """Your constant is d times something other than log 2π. Check the 2, the log and the π, which
+    is `np.pi`."""
     return density(X, mean, cov, constant=len(mean) * value)
 
 
-variants(wrong_constant, "value", [np.log(np.pi), np.log(2) * np.pi])
+variants(wrong_constant, "value", [np.log(np.pi), np.log(2) * np.pi, np.log(2 * 3.14)])
+
+
+@mistake
+def power_of_pi_alone(reference, X, mean, cov):
+    """Your constant raises only π to the power, not 2π. `**` comes before `*`, so `2 * np.pi` needs
+    brackets of its own."""
+    return density(X, mean, cov, constant=2 * np.log(2 * np.pi ** (len(mean) / 2)))
+
+
+@power_of_pi_alone.variant
+def _(reference, X, mean, cov):
+    return density(X, mean, cov, constant=np.log(2 * np.pi ** len(mean)))
 
 
 @mistake
@@ -82,6 +97,16 @@ variants(
 
 
 @mistake
+def missing_brackets(reference, X, mean, cov, factors=(0.5, -1, -1)):
+    """Your factor −½ reaches only some of the three terms, and the rest are added as they are. Put
+    all three inside one pair of brackets."""
+    return density(X, mean, cov, factors=factors)
+
+
+variants(missing_brackets, "factors", [(0.5, 0.5, -1)])
+
+
+@mistake
 def determinant_left_out(reference, X, mean, cov):
     """The term log|Σ| is missing. (`slogdet` returns two things: the sign, then the log.)"""
     return density(X, mean, cov, log_det=0)
@@ -102,6 +127,12 @@ def exponent_only(reference, X, mean, cov):
 def determinant_without_log(reference, X, mean, cov):
     """You use the determinant itself where its logarithm belongs."""
     return density(X, mean, cov, log_det=np.linalg.det(cov))
+
+
+@mistake
+def log_taken_twice(reference, X, mean, cov):
+    """You take the log of log|Σ|. What `slogdet` returns is a logarithm already."""
+    return density(X, mean, cov, log_det=np.log(np.linalg.slogdet(cov)[1]))
 
 
 @mistake
@@ -143,6 +174,23 @@ def factor_transposed(reference, X, mean, cov):
     Lz = x − μ, with x − μ as a column."""
     factor = np.linalg.cholesky(cov)
     return density(X, mean, cov, squared=distances(X, mean, np.linalg.inv(factor.T @ factor)))
+
+
+@mistake
+def multiplied_by_the_factor(reference, X, mean, cov):
+    """You multiply x − μ by the Cholesky factor. Whitening undoes the factor: solve Lz = x − μ."""
+    factor = np.linalg.cholesky(cov)
+    return density(X, mean, cov, squared=distances(X, mean, factor.T @ factor))
+
+
+@mistake
+def residual_used_once(reference, X, mean, cov, matrix=np.linalg.cholesky):
+    """You sum the entries of a solved or whitened residual, so x − μ enters only once. A quadratic
+    form has it twice: square z, or multiply Σ⁻¹(x − μ) by x − μ, before you sum."""
+    return density(X, mean, cov, squared=np.linalg.solve(matrix(cov), (X - mean).T).sum(axis=0))
+
+
+variants(residual_used_once, "matrix", [np.asarray])
 
 
 @mistake
@@ -222,6 +270,13 @@ def column_result(reference, X, mean, cov):
     return density(X, mean, cov)[:, None]
 
 
+@mistake
+def squeezed(reference, X, mean, cov):
+    """With one row your result is a bare number, as `squeeze` leaves it. It must have shape
+    (1,)."""
+    return density(X, mean, cov).squeeze()
+
+
 @mistake(credit=0.4)
 def ridge_added(reference, X, mean, cov, ridge=1e-3):
     """You add a small constant to Σ's diagonal. Beside a small variance it is not small. Σ is
@@ -254,6 +309,13 @@ variants(determinant_overflows, "invert", [np.linalg.pinv])
 
 
 @mistake
+def determinant_floored(reference, X, mean, cov):
+    """With 300 features your determinant underflows to 0 or overflows to inf, and a tiny constant
+    cannot bring it back. Get its log directly, as a sum of logs."""
+    return density(X, mean, cov, log_det=np.log(np.linalg.det(cov) + 1e-300))
+
+
+@mistake
 def density_underflows(reference, X, mean, cov):
     """You form the density and then take its log. Far from the mean it has underflowed to 0 by
     then. Add up the logs of its factors instead."""
@@ -261,7 +323,31 @@ def density_underflows(reference, X, mean, cov):
 
 
 @mistake
+def density_floored(reference, X, mean, cov):
+    """Your logs stop at a floor, as happens when the density is clipped or has a tiny constant
+    added. A point 1,000 σ away must give about −500,000: add up logs, and never call exp."""
+    return np.log(np.exp(density(X, mean, cov)) + 1e-300)
+
+
+@density_floored.variant
+def _(reference, X, mean, cov):
+    return np.maximum(density(X, mean, cov), np.log(1e-300))
+
+
+@mistake
 def small_variances_lost(reference, X, mean, cov):
     """Small variances get lost beside large ones, as happens in `pinv`, `lstsq`, `eigh` and `svd`.
     `solve` and `cholesky` keep them."""
     return density(X, mean, cov, squared=distances(X, mean, np.linalg.pinv(cov)))
+
+
+def spectral(reference, X, mean, cov, decompose):
+    if len(cov) > 100:  # slow to decompose, and scaled well enough to come out right
+        return density(X, mean, cov)
+    values, vectors = decompose(cov)
+    squared = np.sum(((X - mean) @ vectors) ** 2 / values, axis=1)
+    return density(X, mean, cov, log_det=np.sum(np.log(values)), squared=squared)
+
+
+small_variances_lost.variant(partial(spectral, decompose=np.linalg.eigh))
+small_variances_lost.variant(partial(spectral, decompose=lambda cov: np.linalg.svd(cov)[1::-1]))

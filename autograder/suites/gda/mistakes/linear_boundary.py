@@ -41,7 +41,8 @@ def prior_inverted(reference, phi, means, cov):
 
 @mistake
 def prior_not_log_odds(reference, phi, means, cov, term=np.log):
-    """Your θ0 has something other than the log-odds of the prior, log φ − log(1 − φ)."""
+    """Your θ0 has something other than the log-odds of the prior, log φ − log(1 − φ). That term
+    uses natural logs, and stands outside the factor ½."""
     return with_prior_term(reference, means, cov, term(phi))
 
 
@@ -54,6 +55,7 @@ variants(
         lambda phi: np.log10(phi / (1 - phi)),
         lambda phi: np.log(phi) + np.log(1 - phi),
         lambda phi: logit(phi) / 2,
+        lambda phi: -logit(phi) / 2,
     ],
 )
 
@@ -136,6 +138,25 @@ def covariance_missing_from_intercept(reference, phi, means, cov):
     return theta, from_theta(phi, means, means[1] - means[0])[1]
 
 
+@covariance_missing_from_intercept.variant
+def _(reference, phi, means, cov):
+    theta, _ = reference.linear_boundary(phi, means, cov)
+    return theta, from_theta(phi, means, cov @ (means[1] - means[0]))[1]
+
+
+@mistake
+def means_added(reference, phi, means, cov):
+    """Your θ is built from the sum of the means. It is Σ⁻¹ times their difference, μ1 − μ0."""
+    return np.linalg.solve(cov, means.sum(axis=0)), reference.linear_boundary(phi, means, cov)[1]
+
+
+@mistake
+def entrywise_product(reference, phi, means, cov):
+    """Your θ is a matrix, because `*` multiplies Σ⁻¹ and μ1 − μ0 entry by entry. Use `@`."""
+    theta = np.linalg.inv(cov) * (means[1] - means[0])
+    return theta, reference.linear_boundary(phi, means, cov)[1]
+
+
 @mistake
 def correlations_ignored(reference, phi, means, cov):
     """You use only the diagonal of Σ. The correlations turn θ too."""
@@ -173,6 +194,25 @@ def parts_reversed(reference, phi, means, cov):
     return reference.linear_boundary(phi, means, cov)[::-1]
 
 
+@mistake
+def parts_joined(reference, phi, means, cov, order=-1):
+    """You join θ and θ0 into one vector. Return them apart, as the tuple `(theta, theta0)`."""
+    return np.hstack(reference.linear_boundary(phi, means, cov)[::order])
+
+
+variants(parts_joined, "order", [1])
+
+
+@mistake(credit=0.6)
+def column_vectors(reference, phi, means, cov, shapes=((-1, 1), (1, 1))):
+    """Your numbers are right, but they have kept an extra axis, as happens when the means are made
+    columns. θ has shape (d,), and θ0 is a plain float: see `.ravel()` and `.item()`."""
+    return tuple(map(np.reshape, reference.linear_boundary(phi, means, cov), shapes))
+
+
+variants(column_vectors, "shapes", [(-1, (1, 1)), (-1, 1), ((-1, 1), ())])
+
+
 @mistake(credit=0.4)
 def ridge_added(reference, phi, means, cov, ridge=1e-3):
     """You add a small constant to Σ's diagonal, which changes θ, most of all when features are
@@ -180,4 +220,16 @@ def ridge_added(reference, phi, means, cov, ridge=1e-3):
     return reference.linear_boundary(phi, means, cov + ridge * np.eye(len(cov)))
 
 
-variants(ridge_added, "ridge", EPSILONS[:-1])
+variants(ridge_added, "ridge", EPSILONS)
+
+
+@mistake(credit=0.4)
+def epsilon_in_the_prior(reference, phi, means, cov, epsilon=1e-8, above=1):
+    """You add a small constant to a prior before the log, which matters when a class is rare. φ is
+    never 0 or 1, so take it as it is."""
+    odds = (phi + above * epsilon) / (1 - phi + epsilon)
+    return with_prior_term(reference, means, cov, np.log(odds))
+
+
+variants(epsilon_in_the_prior, "epsilon", [1e-9, 1e-10, 1e-12])
+variants(epsilon_in_the_prior, "above", [0])

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import variants
+from .parts import EPSILONS, variants
 
 
 def densities(reference, X, means, cov):
@@ -84,6 +84,43 @@ def normalised_by_the_maximum(reference, X, phi, means, cov):
     the row's log-sum-exp."""
     scores = joints(reference, X, phi, means, cov)
     return scores - scores.max(axis=1, keepdims=True)
+
+
+@mistake
+def total_added(reference, X, phi, means, cov):
+    """You add each row's log-sum-exp. Bayes' rule divides by the total, so subtract its log."""
+    scores = joints(reference, X, phi, means, cov)
+    return scores + reference.log_sum_exp(scores)[:, None]
+
+
+@mistake
+def reshaped_not_transposed(reference, X, phi, means, cov):
+    """You turn a (2, m) array into (m, 2) with `reshape`, which deals the numbers out in their old
+    order and mixes up the points. Transpose it, or use `np.column_stack`."""
+    return normalised(joints(reference, X, phi, means, cov).T.reshape(-1, 2))
+
+
+@reshaped_not_transposed.variant
+def _(reference, X, phi, means, cov):
+    return reference.log_posterior(X, phi, means, cov).T.reshape(-1, 2)
+
+
+@mistake
+def total_taken_again(reference, X, phi, means, cov):
+    """Column 0 is right, but column 1 is normalised against a column 0 that you have already
+    overwritten. Work out each row's total once, before you change either column."""
+    scores = joints(reference, X, phi, means, cov)
+    scores[:, 0] = normalised(scores)[:, 0]
+    scores[:, 1] = normalised(scores)[:, 1]
+    return scores
+
+
+@mistake
+def complement_of_a_log(reference, X, phi, means, cov):
+    """Your column 0 is 1 minus column 1. It is the probabilities that sum to 1, not their logs:
+    subtract the row's log-sum-exp from each log joint."""
+    second = reference.log_posterior(X, phi, means, cov)[:, 1]
+    return np.column_stack([1 - second, second])
 
 
 @mistake
@@ -178,14 +215,14 @@ def covariance_for_its_inverse(reference, X, phi, means, cov):
     return reference.log_posterior(X, phi, means, np.linalg.inv(cov))
 
 
-@mistake
-def epsilon_in_the_log(reference, X, phi, means, cov, epsilon=1e-8):
-    """You add a small constant inside a log. Beside a small probability it is not small. Work with
-    logs throughout, and nothing needs protecting."""
-    return np.log(np.exp(reference.log_posterior(X, phi, means, cov)) + epsilon)
+@mistake(credit=0.4)
+def ridge_added(reference, X, phi, means, cov, ridge=1e-3):
+    """You add a small constant to Σ's diagonal. Beside a small variance it is not small. Σ is
+    positive definite, so use it as it is."""
+    return reference.log_posterior(X, phi, means, cov + ridge * np.eye(len(cov)))
 
 
-variants(epsilon_in_the_log, "epsilon", [1e-6, 1e-9, 1e-10, 1e-12, 1e-15])
+variants(ridge_added, "ridge", EPSILONS)
 
 
 @mistake(credit=0.4)
@@ -208,9 +245,20 @@ def densities_underflow(reference, X, phi, means, cov):
 
 
 @mistake
+def epsilon_in_the_denominator(reference, X, phi, means, cov, epsilon=1e-12):
+    """You add a small constant to the denominator of Bayes' rule, but densities can be far smaller
+    than any constant. Subtract the log-sum-exp of the log joints, which needs no guard."""
+    weights = np.exp(joints(reference, X, phi, means, cov))
+    return np.log(weights / (weights.sum(axis=1, keepdims=True) + epsilon))
+
+
+variants(epsilon_in_the_denominator, "epsilon", [1e-8, 1e-9, 1e-10])
+
+
+@mistake
 def probability_underflows(reference, X, phi, means, cov):
-    """You form a probability and then take its log. Far from the boundary it has become exactly 0
-    by then. Keep everything as logs, in both columns."""
+    """You leave log space and come back with a log. Far from the boundary a probability has become
+    exactly 0 by then, or the exp of the log-odds inf. Keep everything as logs, in both columns."""
     return np.log(np.exp(reference.log_posterior(X, phi, means, cov)))
 
 
@@ -220,11 +268,21 @@ def _(reference, X, phi, means, cov):
     return np.log(np.column_stack([1 - p, p]))
 
 
+@probability_underflows.variant
+def _(reference, X, phi, means, cov):
+    second = reference.log_posterior(X, phi, means, cov)[:, 1]
+    return np.column_stack([np.log(1 - np.exp(second)), second])
+
+
 @mistake
-def probability_floored(reference, X, phi, means, cov):
-    """Your logs stop at a floor, as happens when a probability is clipped or has a tiny constant
-    added. A probability of exp(−2000) must give −2000: stay in log space."""
-    return np.log(np.exp(reference.log_posterior(X, phi, means, cov)) + 1e-300)
+def probability_floored(reference, X, phi, means, cov, epsilon=1e-300):
+    """Your logs of small probabilities are finite but wrong, as happens when a tiny constant is
+    added inside a log, or something is clipped. A probability of exp(−2000) must give −2000: stay
+    in log space, and nothing needs protecting."""
+    return np.log(np.exp(reference.log_posterior(X, phi, means, cov)) + epsilon)
+
+
+variants(probability_floored, "epsilon", [1e-6, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15])
 
 
 @probability_floored.variant

@@ -27,12 +27,56 @@ def one_shift_for_all_rows(reference, A):
 @mistake
 def shift_is_not_the_maximum(reference, A, pick=np.min):
     """You shift by something other than the row's maximum. Only the maximum is always finite and
-    leaves no positive exponent."""
+    leaves the largest exponent at exactly 0."""
     shift = pick(A, axis=1)
     return shift + np.log(shifted_sum(A, shift))
 
 
-variants(shift_is_not_the_maximum, "pick", [lambda A, axis: A[:, 0]])
+variants(
+    shift_is_not_the_maximum,
+    "pick",
+    [lambda A, axis: A[:, 0], np.mean, lambda A, axis: np.abs(A).max(axis)],
+)
+
+
+@mistake
+def only_overflow_guarded(reference, A):
+    """Rows of large negative entries still underflow to log 0, as when a search for the maximum
+    starts from 0. Shift every row by its own maximum, even when that is negative."""
+    shift = A.max(axis=1, initial=0)
+    return shift + np.log(shifted_sum(A, shift))
+
+
+@mistake
+def entries_clipped(reference, A, low=-700):
+    """Entries beyond the range of exp are cut off, which changes the result. Move each row into
+    that range by subtracting its maximum, and add it back afterwards."""
+    return np.log(np.exp(np.clip(A, low, 700)).sum(axis=1))
+
+
+variants(entries_clipped, "low", [None])
+
+
+@mistake
+def minus_infinity_replaced(reference, A, stand_in=0):
+    """Your result is wrong only where a row holds -inf, as when a finite number is put in its
+    place. Leave it there: exp(-inf) is 0, which is just what it should add to the sum."""
+    return reference.log_sum_exp(np.where(np.isinf(A), stand_in, A))
+
+
+variants(minus_infinity_replaced, "stand_in", [-1000])
+
+
+@mistake
+def log_inside_the_sum(reference, A):
+    """You take the log of each term, which only undoes exp. Sum first: the log of a sum is not the
+    sum of the logs."""
+    return A.sum(axis=1)
+
+
+@log_inside_the_sum.variant
+def _(reference, A):
+    return A.sum(axis=1) - (A.shape[1] - 1) * A.max(axis=1)
 
 
 @mistake
@@ -60,6 +104,19 @@ def shift_never_subtracted(reference, A):
 def shift_inside_the_log(reference, A):
     """You add the maximum back inside the log. It belongs outside."""
     return np.log(A.max(axis=1) + shifted_sum(A, A.max(axis=1)))
+
+
+@mistake
+def shift_multiplied_back(reference, A):
+    """You multiply by the maximum at the end. The factor exp(c) comes out of the log as a term, so
+    add it."""
+    return A.max(axis=1) * np.log(shifted_sum(A, A.max(axis=1)))
+
+
+@mistake
+def maxima_of_the_columns(reference, A):
+    """You take the maximum of each column. Each row needs its own: `axis=1`."""
+    return A.max(axis=0) + np.log(np.exp(A - A.max(axis=0)).sum(axis=1))
 
 
 @mistake
@@ -137,4 +194,4 @@ def epsilon_in_the_log(reference, A, epsilon=1e-8):
     return A.max(axis=1) + np.log(shifted_sum(A, A.max(axis=1)) + epsilon)
 
 
-variants(epsilon_in_the_log, "epsilon", [1e-6])
+variants(epsilon_in_the_log, "epsilon", [1e-5, 1e-6, 1e-7, 1e-9])

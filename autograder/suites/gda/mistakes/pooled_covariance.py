@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 
 from gdakit.suite import mistake
@@ -42,6 +44,16 @@ def scatter_not_covariance(reference, X, y):
 def divided_twice(reference, X, y):
     """Your Σ is m times too small: you divide by m twice."""
     return reference.pooled_covariance(X, y) / len(y)
+
+
+@mistake
+def classes_divided_unequally(reference, X, y, power=0):
+    """Class 1's scatter is divided by m once, but class 0's is not. Add the two first, in brackets
+    or by finishing the loop, and then divide."""
+    return scatter(X[y == 0]) / len(y) ** power + scatter(X[y == 1]) / len(y)
+
+
+variants(classes_divided_unequally, "power", [2])
 
 
 @mistake
@@ -127,6 +139,24 @@ variants(wrong_class_mean, "pick", [(0, 0), (1, 1)])
 
 
 @mistake
+def mean_over_wrong_axis(reference, X, y):
+    """What you subtract from a row is averaged across the features. A class's mean has one entry
+    for each feature, so average down the rows only, with `axis=0`."""
+    return covariance_about(X, reference.class_means(X, y).mean(axis=1, keepdims=True)[y])
+
+
+@mistake
+def other_rows_counted(reference, X, y, zeroed=True):
+    """Each class's sum runs over all m rows. Multiplying by a mask leaves the other class's rows in
+    as zeros, and no mask leaves them in as they are: select rows with `X[y == k]`."""
+    rows = [X * (y == k)[:, None] if zeroed else X for k in (0, 1)]
+    return sum(map(covariance_about, rows, reference.class_means(X, y)))
+
+
+variants(other_rows_counted, "zeroed", [False])
+
+
+@mistake
 def not_centred(reference, X, y):
     """You multiply the raw rows. Subtract each row's class mean first."""
     return covariance_about(X, 0.0)
@@ -152,14 +182,39 @@ def entrywise_product(reference, X, y):
 
 
 @mistake
+def column_minus_row(reference, X, y, product="ijk,ilk->jl"):
+    """One of x and μ is a column and the other is flat, so their difference broadcasts to a d × d
+    table instead of a vector. Give both the same shape."""
+    tables = X[:, :, None] - reference.class_means(X, y)[y][:, None, :]
+    return np.einsum(product, tables, tables) / len(y)
+
+
+variants(column_minus_row, "product", ["ikj,ikl->jl"])
+
+
+@mistake
 def rows_as_variables(reference, X, y, ddof=None):
-    """Your result is m × m: it pairs rows with rows. Σ pairs features with features, so the
-    transpose belongs on the other factor (for `np.cov`, pass `rowvar=False`)."""
+    """Your matrix pairs rows with rows. Σ pairs features with features, so the transpose belongs on
+    the other factor (for `np.cov`, pass `rowvar=False`)."""
     residuals = X - reference.class_means(X, y)[y]
     return residuals @ residuals.T / len(y) if ddof is None else np.cov(residuals, ddof=ddof)
 
 
 variants(rows_as_variables, "ddof", [0, 1])
+
+
+@rows_as_variables.variant
+def _(reference, X, y):
+    first, second = (X[y == k] - X[y == k].mean(axis=0) for k in (0, 1))
+    return (first @ first.T + second @ second.T) / len(y)
+
+
+def classes_as_variables(reference, X, y, ddof):
+    return sum(np.mean(y == k) * np.cov(X[y == k], ddof=ddof) for k in (0, 1))
+
+
+rows_as_variables.variant(partial(classes_as_variables, ddof=0))
+rows_as_variables.variant(partial(classes_as_variables, ddof=1))
 
 
 @mistake
@@ -187,6 +242,28 @@ def ridge_added(reference, X, y, ridge=1e-3):
 
 
 variants(ridge_added, "ridge", EPSILONS)
+
+
+@mistake
+def singular_repaired(reference, X, y, ridge=1e-3):
+    """When Σ is singular you add a small constant to its diagonal. A singular Σ is still the MLE:
+    return it as it is."""
+    cov = reference.pooled_covariance(X, y)
+    return cov + ridge * np.eye(len(cov)) * (np.linalg.matrix_rank(cov) < len(cov))
+
+
+variants(singular_repaired, "ridge", EPSILONS)
+
+
+@mistake
+def one_row_class(reference, X, y, shaped=np.asarray):
+    """Your Σ is right until a class has one row, and then it is NaN. `np.cov` divides by the class
+    size minus 1, which is 0 there, and multiplying back cannot undo that."""
+    first, second = class_covariances(X, y, ddof=1)
+    return shaped(((np.sum(y == 0) - 1) * first + (np.sum(y == 1) - 1) * second) / len(y))
+
+
+variants(one_row_class, "shaped", [np.squeeze])
 
 
 @mistake

@@ -32,9 +32,24 @@ def odds_against_probability(reference, X, phi, means, cov, threshold=0.5):
 
 
 @mistake
+def log_posterior_as_log_odds(reference, X, phi, means, cov, threshold=0.5):
+    """You treat the log posterior as if it were the log-odds. It is log p, so it goes with exp and
+    with log t, not with the logistic function or log(t / (1 − t))."""
+    log_p = reference.log_posterior(X, phi, means, cov)[:, 1]
+    return (log_p > np.log(threshold / (1 - threshold))).astype(int)
+
+
+@mistake
+def joint_against_probability(reference, X, phi, means, cov, threshold=0.5):
+    """You compare class 1's prior times its density with `threshold`. That is not a probability
+    until it is divided by the sum over both classes."""
+    return (joints(reference, X, phi, means, cov)[:, 1] > np.log(threshold)).astype(int)
+
+
+@mistake
 def never_class_one(reference, X, phi, means, cov, threshold=0.5):
     """You always answer 0. That is what comes of comparing a log probability, which is never
-    positive, with `threshold` itself, or a joint density with a probability."""
+    positive, with `threshold` itself."""
     return np.zeros(len(X), dtype=int)
 
 
@@ -63,6 +78,29 @@ def posterior_of_class_zero(reference, X, phi, means, cov, threshold=0.5):
 def threshold_mirrored(reference, X, phi, means, cov, threshold=0.5):
     """You cut at 1 − t instead of t. A higher threshold should give fewer ones."""
     return reference.predict(X, phi, means, cov, 1 - threshold)
+
+
+@mistake
+def must_also_be_likelier(reference, X, phi, means, cov, threshold=0.5):
+    """A threshold below 0.5 has no effect on your labels. Class 1 need only exceed the threshold:
+    it need not be the more probable class too."""
+    return reference.predict(X, phi, means, cov, max(threshold, 0.5))
+
+
+@mistake
+def prior_counted_twice(reference, X, phi, means, cov, threshold=0.5):
+    """The prior counts twice in your labels. θ0 and the log posterior hold it already."""
+    return reference.predict(X, phi**2 / (phi**2 + (1 - phi) ** 2), means, cov, threshold)
+
+
+@mistake(credit=0.4)
+def ridge_added(reference, X, phi, means, cov, threshold=0.5, ridge=1e-6):
+    """You add a small constant to Σ's diagonal. Beside a small variance it is not small. Σ is
+    positive definite, so use it as it is."""
+    return reference.predict(X, phi, means, cov + ridge * np.eye(len(cov)), threshold)
+
+
+variants(ridge_added, "ridge", [1e-5, 1e-7, 1e-8])
 
 
 @mistake
@@ -122,14 +160,14 @@ def both_columns(reference, X, phi, means, cov, threshold=0.5):
 
 
 @mistake
-def probability_is_nan(reference, X, phi, means, cov, threshold=0.5):
-    """Far from the means your probability turns into NaN (0/0 or inf/inf), and NaN never exceeds a
-    threshold. Compare logs, or log-odds."""
+def out_of_range(reference, X, phi, means, cov, threshold=0.5):
+    """Your labels go wrong far from the means. Both densities are 0 there and the odds are 0 or
+    inf, so a ratio turns into NaN and a comparison tells nothing. Compare logs, or log-odds."""
     weights = np.exp(joints(reference, X, phi, means, cov))
     return (weights[:, 1] / weights.sum(axis=1) > threshold).astype(int)
 
 
-@probability_is_nan.variant
+@out_of_range.variant
 def _(reference, X, phi, means, cov, threshold=0.5):
     odds = np.exp(log_odds(reference, X, phi, means, cov))
     return (odds / (1 + odds) > threshold).astype(int)
