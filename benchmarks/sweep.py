@@ -7,7 +7,8 @@ python -m benchmarks.sweep gda --diagnose FILE.py
 import runpy
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,7 @@ from gdalab.answers.program import Program
 from gdalab.judging.explain import assess
 from gdalab.judging.matching import match_mistake
 
-SEEDS_PER_COLLECTION = 10
+SEEDS_PER_BATCH = 5
 
 
 def unfair(suite: Suite, styles: dict[str, Program]) -> Iterator[str]:
@@ -44,15 +45,18 @@ def lenient(suite: Suite) -> Iterator[str]:
         yield from mistake_faults(suite, name)
 
 
-def sweep(assignment: Assignment, seeds: int) -> Counter[str]:
+def sweep(assignment: Assignment, seeds: range) -> Counter[str]:
     """Each fault found, with the number of seeds under which it shows."""
     styles = read_styles(assignment.name, assignment.layout)
-    faults: Counter[str] = Counter()
-    pending = map(str, range(seeds))
-    while batch := list(islice(pending, SEEDS_PER_COLLECTION)):
-        for suite in collect(assignment, batch):
-            faults.update({*unfair(suite, styles), *lenient(suite)})
-    return faults
+    suites = collect(assignment, list(map(str, seeds)))
+    return Counter(f for suite in suites for f in {*unfair(suite, styles), *lenient(suite)})
+
+
+def sweep_on_all_cores(assignment: Assignment, seeds: int) -> Counter[str]:
+    batches = [range(seeds)[start:][:SEEDS_PER_BATCH] for start in range(0, seeds, SEEDS_PER_BATCH)]
+    with ProcessPoolExecutor() as pool:
+        fresh = Assignment(assignment.course, assignment.name)  # its cached parts cannot be pickled
+        return sum(pool.map(partial(sweep, fresh), batches), Counter())
 
 
 def diagnose(assignment: Assignment, path: Path) -> None:
@@ -84,7 +88,7 @@ def main(
         if wrong_answers:
             diagnose(assignment, wrong_answers)
             continue
-        faults = sweep(assignment, seeds)
+        faults = sweep_on_all_cores(assignment, seeds)
         is_clean &= not faults
         styles = len(read_styles(assignment.name, assignment.layout))
         print(f"{assignment.name}: {styles} correct styles, {seeds} seeds, {len(faults)} faults")

@@ -19,7 +19,7 @@ FEWEST_STYLES = {"gda": 6, "fisher": 6}
 @pytest.mark.parametrize("name", NAMES)
 def test_right_styles_pass_and_known_mistakes_are_caught_as_themselves(name):
     assert len(read_styles(name, assignment(name).layout)) >= FEWEST_STYLES.get(name, 3)
-    assert sweep(assignment(name), seeds=3) == {}
+    assert sweep(assignment(name), seeds=range(3)) == {}
 
 
 @pytest.mark.parametrize("name", NAMES)

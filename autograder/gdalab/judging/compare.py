@@ -1,5 +1,6 @@
 """Whether one outcome is right: type and shape first, then the arguments, then the values."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
@@ -66,6 +67,9 @@ def close(value: Any, expected: Any, tolerance: Tolerance, slack: float = 0.0) -
         return all(close(part, wanted, tolerance, slack) for part, wanted in pairs)
     if not is_numeric(expected):
         return type(value) is type(expected) and value == expected
+    if is_sequence(value) and all(map(is_numeric, leaves(value))):
+        with suppress(ValueError):  # ragged
+            value = np.array(value)
     if not is_numeric(value) or np.shape(value) != np.shape(expected):
         return False
     given, wanted = np.asarray(value), np.asarray(expected)
@@ -80,6 +84,15 @@ def close(value: Any, expected: Any, tolerance: Tolerance, slack: float = 0.0) -
     scale = np.maximum(size, 1.0) if tolerance.entrywise else size.max(initial=0.0)
     with np.errstate(all="ignore"):
         return bool((np.abs(given - wanted) <= tolerance.relative * scale + slack).all())
+
+
+def is_out_of_range(outcome: Outcome) -> bool:
+    """Whether plain Python raised where NumPy would have given inf or NaN."""
+    if outcome.failure is None:
+        return False
+    # math.log(0) is a ValueError, worded in the second way since Python 3.14.
+    is_log_of_zero = outcome.failure.text.startswith(("math domain", "expected a positive input"))
+    return is_log_of_zero or "ArithmeticError" in outcome.failure.types
 
 
 def is_sequence(value: Any) -> bool:
@@ -113,8 +126,8 @@ def describe_form(value: Any, required: bool = False) -> str:
         return value.description
     if is_sequence(value):
         kind = "tuple" if isinstance(value, tuple) else "list"
-        if len(value) > 3 or not value:
-            return f"a {kind} of {len(value)} items"
+        if len(value) > 3 or not value or (kind == "list" and not required):
+            return f"a {kind} of length {len(value)}"
         return f"a {kind} of " + " and ".join(describe_form(part, required) for part in value)
     if not is_numeric(value):
         return "None" if value is None else "a string"

@@ -64,7 +64,7 @@ def explain_failure(name: str, program: Program, outcome: Outcome) -> Finding:
             "not-attempted", f"`{name}` still raises NotImplementedError{where}. {advice}"
         )
     text = f": {failure.text[:300]}" if failure.text else ""
-    return Finding("raised", f"`{name}` raised {failure.types[0]}{where}{text}".rstrip(".") + ".")
+    return Finding("raised", f"`{name}` raised {failure.types[0]}{where}{text}".rstrip(". ") + ".")
 
 
 def line_number(program: Program, outcome: Outcome) -> int | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gdalab.answers.program import Answer, Program
 from gdalab.cases import Case, Exercise, Mistake, Outcome
-from gdalab.judging.compare import Verdict, close, describe_form, size_of
+from gdalab.judging.compare import Verdict, close, describe_form, is_out_of_range, size_of
 from gdalab.judging.errors import NOTEBOOK_GLOBAL, Finding, explain_failure, explain_stop
 from gdalab.judging.examples import example_of, picture_of
 from gdalab.judging.marks import Attempt, mark_groups
@@ -16,7 +16,6 @@ MISSING_RETURN = "missing-return"
 WRONG_DTYPE = "wrong-dtype"
 
 _KIND_ORDER = ("ordinary", "edge", "extreme")
-_NUMERICAL_ERRORS = {"ArithmeticError", "LinAlgError"}
 
 
 def unattempted(exercise: Exercise, answer: Answer) -> ExerciseResult:
@@ -74,13 +73,17 @@ def _clearest_failure(exercise: Exercise, attempt: Attempt, mistake: Mistake | N
         case = exercise.cases[index]
         return (
             attempt.verdicts[index] != "stopped",
-            mistake is not None and mistake.traces[index].symptom == "right",
             _KIND_ORDER.index(case.group.kind),
+            not _shows(mistake, index),
             size_of([*case.args, *case.kwargs.values()]),
         )
 
     failing = [index for index, verdict in enumerate(attempt.verdicts) if verdict != "right"]
     return min(failing, key=obscurity, default=None)
+
+
+def _shows(mistake: Mistake | None, index: int) -> bool:
+    return mistake is not None and mistake.traces[index].symptom != "right"
 
 
 def _hidden_finding(
@@ -115,23 +118,22 @@ def _finding(
             return finding
     else:
         finding = _wrong_result(exercise, case, outcome, verdict)
-    if case.group.kind == "extreme" and _looks_unstable(outcome, verdict):
+    is_singular = outcome.failure is not None and "LinAlgError" in outcome.failure.types
+    is_numerical = (
+        verdict in ("not-finite", "wrong-value") or is_out_of_range(outcome) or is_singular
+    )
+    if case.group.kind == "extreme" and is_numerical:
         message = f"`{name}` is right until the numbers get extreme (“{case.group.name}”). "
         finding = Finding("unstable", message + finding.message.replace(f"`{name}`", "There it", 1))
-    if mistake:
-        # The explanation says that the values are wrong, and says it better.
+    if mistake and _shows(mistake, index):
+        # The explanation says what is wrong with the values or their dtype, and says it better.
         lead = "" if finding.problem == "wrong-value" else finding.message
-        return replace(finding, message=f"{lead} {mistake.explanation}".strip())
-    return (
-        _with_clues(finding, exercise, program.answers[name], attempt, case) if public else finding
-    )
-
-
-def _looks_unstable(outcome: Outcome, verdict: Verdict) -> bool:
-    if outcome.failure:
-        is_domain_error = "math domain" in outcome.failure.text
-        return is_domain_error or not _NUMERICAL_ERRORS.isdisjoint(outcome.failure.types)
-    return verdict in ("not-finite", "wrong-value")
+        names = tuple(other for other in finding.names if other != WRONG_DTYPE)
+        return Finding(finding.problem, f"{lead} {mistake.explanation}".strip(), names)
+    if public:
+        finding = _with_clues(finding, exercise, program.answers[name], attempt, case)
+    also = f" Other cases show a second mistake. {mistake.explanation}" if mistake else ""
+    return replace(finding, message=finding.message + also)
 
 
 def _wrong_result(exercise: Exercise, case: Case, outcome: Outcome, verdict: Verdict) -> Finding:
@@ -145,7 +147,7 @@ def _wrong_result(exercise: Exercise, case: Case, outcome: Outcome, verdict: Ver
         given, wanted = describe_form(outcome.value), describe_form(case.expected, required=True)
         message = f"`{name}` returns {given}, but should return {wanted}."
         if verdict == "wrong-type" and close(outcome.value, case.expected, case.tolerance):
-            return Finding(verdict, f"{message} Here only the dtype is wrong.", (WRONG_DTYPE,))
+            return Finding(verdict, f"{message} The numbers themselves are right.", (WRONG_DTYPE,))
         return Finding(verdict, message)
     if verdict == "changed-argument":
         parameters: dict[int | str, str] = dict(enumerate(exercise.parameters))
@@ -178,7 +180,7 @@ def _with_clues(
         for case, outcome, verdict in zip(
             exercise.cases, attempt.outcomes, attempt.verdicts, strict=True
         )
-        if verdict in ("wrong-value", "wrong-shape") and case.group.kind != "extreme"
+        if verdict in ("wrong-value", "wrong-shape", "not-finite") and case.group.kind != "extreme"
     ]
     clues = [finding.message]
     if finding.problem in ("wrong-value", "wrong-shape"):

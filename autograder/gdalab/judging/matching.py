@@ -13,6 +13,7 @@ from gdalab.judging.compare import (
     form_problem,
     is_finite,
     is_numeric,
+    is_out_of_range,
     leaves,
     shapes_of,
     size_of,
@@ -55,6 +56,8 @@ def follows(case: Case, outcome: Outcome, trace: Trace) -> bool:
 def _symptom(case: Case, outcome: Outcome) -> str:
     if outcome.stop:
         return "stopped"
+    if case.group.kind == "extreme" and not case.raises and is_out_of_range(outcome):
+        return "not finite"
     if outcome.failure:
         return (
             "right"

@@ -86,6 +86,51 @@ def test_an_answer_that_makes_up_for_an_earlier_mistake_keeps_its_marks(grade):
     }
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "mistakes", "words"),
+    [
+        (
+            "log_sum_exp",
+            "import math\ndef log_sum_exp(A):\n"
+            "    return np.array([math.log(sum(map(math.exp, row))) for row in A])",
+            ["no-shift"],
+            "raised OverflowError",
+        ),
+        (
+            "log_sum_exp",
+            "def log_sum_exp(A):\n    return [np.logaddexp.reduce(row) for row in A]",
+            ["wrong-dtype"],
+            "returns a list of length 3, but should return a float64 array of shape (3,). The",
+        ),
+        (
+            "predict",
+            "def predict(X, phi, means, cov, threshold=0.5):\n"
+            "    return log_posterior(X, phi, means, cov)[:, 1] > np.log(threshold)",
+            ["labels-not-integers"],
+            "returns a bool array",
+        ),
+        (
+            "class_means",
+            "def class_means(X, y):\n    out = np.zeros_like(X[:2])\n    for k in (0, 1):\n"
+            "        out[k] = X[y == k].mean(axis=0)\n    X *= 0\n    return out",
+            ["integer-buffer", "changed-argument"],
+            "Other cases show a second mistake",
+        ),
+        (
+            "linear_boundary",
+            "def linear_boundary(phi, means, cov):\n"
+            "    return np.linalg.solve(cov, means[1] - means[0]), np.log(-phi)",
+            [],
+            "The first part is right. The second part is wrong.",
+        ),
+    ],
+)
+def test_a_diagnosis_survives_another_way_of_writing(grade, name, source, mistakes, words):
+    result = exercise(grade(solved("gda", **{name: source})), name)
+    assert result.mistakes == mistakes
+    assert words in result.message
+
+
 def test_the_reference_does_not_answer_for_a_later_exercise(grade):
     density = "def gaussian_log_density(X, mean, cov):\n    return log_sum_exp(X)"
     estimate = "def estimate_phi(y):\n    return class_means(y[:, None], y)[1, 0] * y.mean()"
