@@ -269,6 +269,11 @@ def _(class_scatter, reference, X, y, balanced=False):
     return summed(class_scatter, X, y, balanced)
 
 
+@transpose_on_wrong_side.variant
+def _(reference, X, y, balanced=False):
+    return summed(lambda rows: sample_covariance(rows.T), X, y, False)
+
+
 @mistake
 def squares_only(reference, X, y, balanced=False):
     """Your result holds only each feature's own sum of squares, and no products of two different
