@@ -1,5 +1,6 @@
 """Known mistakes: small wrong implementations, each with an explanation."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from types import ModuleType
@@ -22,6 +23,12 @@ class KnownMistake:
         """Add another way of making the same mistake, with other outputs."""
         self.implementations.append(implementation)
         return implementation
+
+    def vary(self, **settings: Iterable[Any]) -> None:
+        """Add a variant for each other value of one of the function's own keyword arguments."""
+        for keyword, values in settings.items():
+            for value in values:
+                self.variant(partial(self.implementations[0], **{keyword: value}))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.implementations[0](*args, **kwargs)

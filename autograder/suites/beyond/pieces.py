@@ -1,17 +1,9 @@
 """Steps that the mistakes of several exercises have in common."""
 
-from functools import partial
-
 import numpy as np
 
 RIDGES = (1e-3, 1e-4, 1e-5, 1e-8, 1e-9, 1e-10, 1e-12)
 FLOORS = (1e-8, 1e-9, 1e-10, 1e-12, 1e-15, np.finfo(float).eps)
-
-
-def also_with(known, epsilons):
-    """Give the mistake `known` a variant for each other `epsilon` that people pick."""
-    for epsilon in epsilons:
-        known.variant(partial(known, epsilon=epsilon))
 
 
 def by_class(X, y):

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import FLOORS, also_with, mahalanobis, pooled, uniform
+from ..pieces import FLOORS, mahalanobis, pooled, uniform
 
 
 def fit(reference, X, y):
@@ -176,4 +176,4 @@ def density_floored(reference, X_normal, y_normal, X, epsilon=1e-300):
     return -np.log(np.exp(-reference.anomaly_scores(X_normal, y_normal, X)) + epsilon)
 
 
-also_with(density_floored, FLOORS)
+density_floored.vary(epsilon=FLOORS)

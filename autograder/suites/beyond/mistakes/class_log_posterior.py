@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import FLOORS, also_with, pooled, softmax, uniform
+from ..pieces import FLOORS, pooled, softmax, uniform
 
 
 @mistake
@@ -144,4 +144,4 @@ def probability_floored(reference, X, priors, means, covs, epsilon=1e-300):
     return np.log(softmax(reference.log_joint(X, priors, means, covs)) + epsilon)
 
 
-also_with(probability_floored, FLOORS)
+probability_floored.vary(epsilon=FLOORS)

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import also_with, mahalanobis, pooled
+from ..pieces import mahalanobis, pooled
 
 LOG_2PI = np.log(2 * np.pi)
 
@@ -159,7 +159,7 @@ def epsilon_in_prior(reference, X, priors, means, covs, epsilon=1e-12):
     return reference.log_joint(X, priors + epsilon, means, covs)
 
 
-also_with(epsilon_in_prior, (1e-8, 1e-9, 1e-10))
+epsilon_in_prior.vary(epsilon=(1e-8, 1e-9, 1e-10))
 
 
 @mistake

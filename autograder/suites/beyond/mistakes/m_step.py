@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import RIDGES, also_with, diagonal_in_every_row, pooled, scatter
+from ..pieces import RIDGES, diagonal_in_every_row, pooled, scatter
 
 
 def scatters(X, weights, centres):
@@ -184,7 +184,7 @@ def hidden_ridge(reference, X, R, epsilon=1e-6):
     return with_covs(reference, X, R, lambda _, covs: covs + epsilon * np.eye(X.shape[1]))
 
 
-also_with(hidden_ridge, RIDGES)
+hidden_ridge.vary(epsilon=RIDGES)
 
 
 @mistake(credit=0.7)
@@ -194,7 +194,7 @@ def epsilon_in_weights(reference, X, R, epsilon=1e-10):
     return with_divisors(X, R, R.sum(axis=0) + epsilon)
 
 
-also_with(epsilon_in_weights, (1e-6, 1e-8, 1e-9))
+epsilon_in_weights.vary(epsilon=(1e-6, 1e-8, 1e-9))
 
 
 @mistake

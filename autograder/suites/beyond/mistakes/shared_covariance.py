@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from ..pieces import RIDGES, also_with, by_class, scatter
+from ..pieces import RIDGES, by_class, scatter
 
 
 def unbiased_covariances(reference, X, y):
@@ -152,7 +152,7 @@ def hidden_ridge(reference, X, y, epsilon=1e-6):
     return reference.shared_covariance(X, y) + epsilon * np.eye(X.shape[1])
 
 
-also_with(hidden_ridge, RIDGES)
+hidden_ridge.vary(epsilon=RIDGES)
 
 
 @mistake

@@ -2,8 +2,6 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import variants
-
 
 def sums(X, y):
     return np.array([X[y == k].sum(axis=0) for k in (0, 1)], dtype=float)
@@ -26,7 +24,7 @@ def other_class_count(reference, X, y, which=(1, 0)):
     return sums(X, y) / counts(y)[list(which)]
 
 
-variants(other_class_count, "which", [(0, 0), (1, 1)])
+other_class_count.vary(which=[(0, 0), (1, 1)])
 
 
 @mistake
@@ -41,7 +39,7 @@ def count_off_by_one(reference, X, y, extra=-1):
     return sums(X, y) / (counts(y) + extra)
 
 
-variants(count_off_by_one, "extra", [1])
+count_off_by_one.vary(extra=[1])
 
 
 @mistake(credit=0.4)
@@ -51,7 +49,7 @@ def epsilon_in_the_count(reference, X, y, epsilon=1e-8):
     return sums(X, y) / (counts(y) + epsilon)
 
 
-variants(epsilon_in_the_count, "epsilon", [1e-5, 1e-6, 1e-7, 1e-9])
+epsilon_in_the_count.vary(epsilon=[1e-5, 1e-6, 1e-7, 1e-9])
 
 
 @mistake
@@ -60,7 +58,7 @@ def sum_carried_over(reference, X, y, divisors=counts):
     return np.cumsum(sums(X, y), axis=0) / divisors(y)
 
 
-variants(sum_carried_over, "divisors", [lambda y: np.cumsum(counts(y), axis=0)])
+sum_carried_over.vary(divisors=[lambda y: np.cumsum(counts(y), axis=0)])
 
 
 @mistake
@@ -136,7 +134,7 @@ def one_class_twice(reference, X, y, label=0):
     return reference.class_means(X, y)[[label, label]]
 
 
-variants(one_class_twice, "label", [1])
+one_class_twice.vary(label=[1])
 
 
 @mistake
@@ -206,4 +204,4 @@ def not_one_matrix(reference, X, y, packed=tuple):
     return packed(reference.class_means(X, y))
 
 
-variants(not_one_matrix, "packed", [np.ravel, lambda means: means[:, None, :], np.atleast_3d])
+not_one_matrix.vary(packed=[np.ravel, lambda means: means[:, None, :], np.atleast_3d])

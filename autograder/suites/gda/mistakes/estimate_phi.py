@@ -2,8 +2,6 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import variants
-
 
 @mistake
 def share_of_class_zero(reference, y):
@@ -36,7 +34,7 @@ def smoothed(reference, y, below=2):
     return (np.sum(y) + 1) / (len(y) + below)
 
 
-variants(smoothed, "below", [1])
+smoothed.vary(below=[1])
 
 
 @mistake
@@ -63,7 +61,7 @@ def smaller_or_larger_class(reference, y, pick=min):
     return pick(np.mean(y), 1 - np.mean(y))
 
 
-variants(smaller_or_larger_class, "pick", [max])
+smaller_or_larger_class.vary(pick=[max])
 
 
 @mistake
@@ -85,7 +83,7 @@ def rounded(reference, y, digits=2):
     return round(float(np.mean(y)), digits)
 
 
-variants(rounded, "digits", [3, 4, 6])
+rounded.vary(digits=[3, 4, 6])
 
 
 @mistake
@@ -101,7 +99,7 @@ def clipped(reference, y, floor=0.01):
     return np.clip(np.mean(y), floor, 1 - floor)
 
 
-variants(clipped, "floor", [0.05])
+clipped.vary(floor=[0.05])
 
 
 @mistake(credit=0.4)
@@ -110,7 +108,7 @@ def epsilon_in_the_count(reference, y, epsilon=1e-8):
     return np.sum(y) / (len(y) + epsilon)
 
 
-variants(epsilon_in_the_count, "epsilon", [1e-6])
+epsilon_in_the_count.vary(epsilon=[1e-6])
 
 
 @mistake
@@ -132,4 +130,4 @@ def label_skipped(reference, y, counted=slice(1, None)):
     return np.sum(y[counted]) / len(y)
 
 
-variants(label_skipped, "counted", [slice(-1)])
+label_skipped.vary(counted=[slice(-1)])

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import EPSILONS, variants
+from .parts import EPSILONS
 
 LOG_2PI = np.log(2 * np.pi)
 
@@ -54,7 +54,7 @@ def wrong_constant(reference, X, mean, cov, value=2 * np.pi):
     return density(X, mean, cov, constant=len(mean) * value)
 
 
-variants(wrong_constant, "value", [np.log(np.pi), np.log(2) * np.pi, np.log(2 * 3.14)])
+wrong_constant.vary(value=[np.log(np.pi), np.log(2) * np.pi, np.log(2 * 3.14)])
 
 
 @mistake
@@ -76,10 +76,8 @@ def half_missing(reference, X, mean, cov, factors=(0.5, 0.5, 1)):
     return density(X, mean, cov, factors=factors)
 
 
-variants(
-    half_missing,
-    "factors",
-    [(0.5, 1, 0.5), (1, 0.5, 0.5), (1, 1, 0.5), (1, 1, 1), (0.5, 1, 1)],
+half_missing.vary(
+    factors=[(0.5, 1, 0.5), (1, 0.5, 0.5), (1, 1, 0.5), (1, 1, 1), (0.5, 1, 1)],
 )
 
 
@@ -89,10 +87,14 @@ def wrong_sign(reference, X, mean, cov, factors=(0.5, 0.5, -0.5)):
     return density(X, mean, cov, factors=factors)
 
 
-variants(
-    wrong_sign,
-    "factors",
-    [(0.5, -0.5, 0.5), (-0.5, 0.5, 0.5), (-0.5, -0.5, 0.5), (-0.5, -0.5, -0.5), (0.5, -0.5, -0.5)],
+wrong_sign.vary(
+    factors=[
+        (0.5, -0.5, 0.5),
+        (-0.5, 0.5, 0.5),
+        (-0.5, -0.5, 0.5),
+        (-0.5, -0.5, -0.5),
+        (0.5, -0.5, -0.5),
+    ],
 )
 
 
@@ -103,7 +105,7 @@ def missing_brackets(reference, X, mean, cov, factors=(0.5, -1, -1)):
     return density(X, mean, cov, factors=factors)
 
 
-variants(missing_brackets, "factors", [(0.5, 0.5, -1)])
+missing_brackets.vary(factors=[(0.5, 0.5, -1)])
 
 
 @mistake
@@ -190,7 +192,7 @@ def residual_used_once(reference, X, mean, cov, matrix=np.linalg.cholesky):
     return density(X, mean, cov, squared=np.linalg.solve(matrix(cov), (X - mean).T).sum(axis=0))
 
 
-variants(residual_used_once, "matrix", [np.asarray])
+residual_used_once.vary(matrix=[np.asarray])
 
 
 @mistake
@@ -254,7 +256,7 @@ def summed_over_rows(reference, X, mean, cov, axis=0):
     return density(X, mean, cov, squared=products.sum(axis=axis))
 
 
-variants(summed_over_rows, "axis", [None])
+summed_over_rows.vary(axis=[None])
 summed_over_rows.variant(lambda reference, X, mean, cov: density(X, mean, cov).sum())
 
 
@@ -284,7 +286,7 @@ def ridge_added(reference, X, mean, cov, ridge=1e-3):
     return density(X, mean, cov + ridge * np.eye(len(mean)))
 
 
-variants(ridge_added, "ridge", EPSILONS)
+ridge_added.vary(ridge=EPSILONS)
 
 
 @mistake
@@ -294,7 +296,7 @@ def epsilon_in_the_log(reference, X, mean, cov, epsilon=1e-6):
     return density(X, mean, cov, log_det=np.log(np.linalg.det(cov) + epsilon))
 
 
-variants(epsilon_in_the_log, "epsilon", [1e-8, 1e-9, 1e-10, 1e-12, 1e-15])
+epsilon_in_the_log.vary(epsilon=[1e-8, 1e-9, 1e-10, 1e-12, 1e-15])
 
 
 @mistake
@@ -305,7 +307,7 @@ def determinant_overflows(reference, X, mean, cov, invert=np.linalg.inv):
     return density(X, mean, cov, log_det=np.log(np.linalg.det(cov)), squared=squared)
 
 
-variants(determinant_overflows, "invert", [np.linalg.pinv])
+determinant_overflows.vary(invert=[np.linalg.pinv])
 
 
 @mistake

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import EPSILONS, variants
+from .parts import EPSILONS
 
 
 def logit(phi):
@@ -46,10 +46,8 @@ def prior_not_log_odds(reference, phi, means, cov, term=np.log):
     return with_prior_term(reference, means, cov, term(phi))
 
 
-variants(
-    prior_not_log_odds,
-    "term",
-    [
+prior_not_log_odds.vary(
+    term=[
         lambda phi: phi / (1 - phi),
         lambda phi: np.log(phi) / np.log(1 - phi),
         lambda phi: np.log10(phi / (1 - phi)),
@@ -73,7 +71,7 @@ def quadratic_sign(reference, phi, means, cov, weights=(-0.5, 0.5)):
     return with_weights(phi, means, cov, *weights)
 
 
-variants(quadratic_sign, "weights", [(-0.5, -0.5), (0.5, 0.5)])
+quadratic_sign.vary(weights=[(-0.5, -0.5), (0.5, 0.5)])
 
 
 @mistake
@@ -82,7 +80,7 @@ def quadratic_term_missing(reference, phi, means, cov, weights=(0, 0)):
     return with_weights(phi, means, cov, *weights)
 
 
-variants(quadratic_term_missing, "weights", [(0, -0.5)])
+quadratic_term_missing.vary(weights=[(0, -0.5)])
 
 
 @mistake
@@ -200,7 +198,7 @@ def parts_joined(reference, phi, means, cov, order=-1):
     return np.hstack(reference.linear_boundary(phi, means, cov)[::order])
 
 
-variants(parts_joined, "order", [1])
+parts_joined.vary(order=[1])
 
 
 @mistake(credit=0.6)
@@ -210,7 +208,7 @@ def column_vectors(reference, phi, means, cov, shapes=((-1, 1), (1, 1))):
     return tuple(map(np.reshape, reference.linear_boundary(phi, means, cov), shapes))
 
 
-variants(column_vectors, "shapes", [(-1, (1, 1)), (-1, 1), ((-1, 1), ())])
+column_vectors.vary(shapes=[(-1, (1, 1)), (-1, 1), ((-1, 1), ())])
 
 
 @mistake(credit=0.4)
@@ -220,7 +218,7 @@ def ridge_added(reference, phi, means, cov, ridge=1e-3):
     return reference.linear_boundary(phi, means, cov + ridge * np.eye(len(cov)))
 
 
-variants(ridge_added, "ridge", EPSILONS)
+ridge_added.vary(ridge=EPSILONS)
 
 
 @mistake(credit=0.4)
@@ -231,5 +229,5 @@ def epsilon_in_the_prior(reference, phi, means, cov, epsilon=1e-8, above=1):
     return with_prior_term(reference, means, cov, np.log(odds))
 
 
-variants(epsilon_in_the_prior, "epsilon", [1e-9, 1e-10, 1e-12])
-variants(epsilon_in_the_prior, "above", [0])
+epsilon_in_the_prior.vary(epsilon=[1e-9, 1e-10, 1e-12])
+epsilon_in_the_prior.vary(above=[0])

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import EPSILONS, variants
+from .parts import EPSILONS
 
 
 def densities(reference, X, means, cov):
@@ -48,7 +48,7 @@ def prior_multiplied(reference, X, phi, means, cov, transform=np.array):
     return normalised(densities(reference, X, means, cov) * transform([1 - phi, phi]))
 
 
-variants(prior_multiplied, "transform", [np.log])
+prior_multiplied.vary(transform=[np.log])
 
 
 @mistake
@@ -222,7 +222,7 @@ def ridge_added(reference, X, phi, means, cov, ridge=1e-3):
     return reference.log_posterior(X, phi, means, cov + ridge * np.eye(len(cov)))
 
 
-variants(ridge_added, "ridge", EPSILONS)
+ridge_added.vary(ridge=EPSILONS)
 
 
 @mistake(credit=0.4)
@@ -233,7 +233,7 @@ def epsilon_in_the_prior(reference, X, phi, means, cov, epsilon=1e-8):
     return normalised(densities(reference, X, means, cov) + log_priors)
 
 
-variants(epsilon_in_the_prior, "epsilon", [1e-9, 1e-10, 1e-12])
+epsilon_in_the_prior.vary(epsilon=[1e-9, 1e-10, 1e-12])
 
 
 @mistake
@@ -252,7 +252,7 @@ def epsilon_in_the_denominator(reference, X, phi, means, cov, epsilon=1e-12):
     return np.log(weights / (weights.sum(axis=1, keepdims=True) + epsilon))
 
 
-variants(epsilon_in_the_denominator, "epsilon", [1e-8, 1e-9, 1e-10])
+epsilon_in_the_denominator.vary(epsilon=[1e-8, 1e-9, 1e-10])
 
 
 @mistake
@@ -282,7 +282,7 @@ def probability_floored(reference, X, phi, means, cov, epsilon=1e-300):
     return np.log(np.exp(reference.log_posterior(X, phi, means, cov)) + epsilon)
 
 
-variants(probability_floored, "epsilon", [1e-6, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15])
+probability_floored.vary(epsilon=[1e-6, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15])
 
 
 @probability_floored.variant

@@ -2,8 +2,6 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import variants
-
 
 def shifted_sum(A, shift):
     """The sum of each row's exponentials, after taking `shift` from it."""
@@ -32,10 +30,8 @@ def shift_is_not_the_maximum(reference, A, pick=np.min):
     return shift + np.log(shifted_sum(A, shift))
 
 
-variants(
-    shift_is_not_the_maximum,
-    "pick",
-    [lambda A, axis: A[:, 0], np.mean, lambda A, axis: np.abs(A).max(axis)],
+shift_is_not_the_maximum.vary(
+    pick=[lambda A, axis: A[:, 0], np.mean, lambda A, axis: np.abs(A).max(axis)],
 )
 
 
@@ -54,7 +50,7 @@ def entries_clipped(reference, A, low=-700):
     return np.log(np.exp(np.clip(A, low, 700)).sum(axis=1))
 
 
-variants(entries_clipped, "low", [None])
+entries_clipped.vary(low=[None])
 
 
 @mistake
@@ -64,7 +60,7 @@ def minus_infinity_replaced(reference, A, stand_in=0):
     return reference.log_sum_exp(np.where(np.isinf(A), stand_in, A))
 
 
-variants(minus_infinity_replaced, "stand_in", [-1000])
+minus_infinity_replaced.vary(stand_in=[-1000])
 
 
 @mistake
@@ -85,7 +81,7 @@ def shift_not_added_back(reference, A, axis=1):
     return np.log(shifted_sum(A, A.max(axis=axis)))
 
 
-variants(shift_not_added_back, "axis", [None])
+shift_not_added_back.vary(axis=[None])
 
 
 @mistake
@@ -194,4 +190,4 @@ def epsilon_in_the_log(reference, A, epsilon=1e-8):
     return A.max(axis=1) + np.log(shifted_sum(A, A.max(axis=1)) + epsilon)
 
 
-variants(epsilon_in_the_log, "epsilon", [1e-5, 1e-6, 1e-7, 1e-9])
+epsilon_in_the_log.vary(epsilon=[1e-5, 1e-6, 1e-7, 1e-9])

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import EPSILONS, variants
+from .parts import EPSILONS
 
 
 def scatter(rows):
@@ -53,7 +53,7 @@ def classes_divided_unequally(reference, X, y, power=0):
     return scatter(X[y == 0]) / len(y) ** power + scatter(X[y == 1]) / len(y)
 
 
-variants(classes_divided_unequally, "power", [2])
+classes_divided_unequally.vary(power=[2])
 
 
 @mistake
@@ -69,7 +69,7 @@ def unweighted_average(reference, X, y, ddof=0):
     return sum(class_covariances(X, y, ddof)) / 2
 
 
-variants(unweighted_average, "ddof", [1])
+unweighted_average.vary(ddof=[1])
 
 
 @mistake
@@ -78,7 +78,7 @@ def covariances_summed(reference, X, y, ddof=0):
     return sum(class_covariances(X, y, ddof))
 
 
-variants(covariances_summed, "ddof", [1])
+covariances_summed.vary(ddof=[1])
 
 
 @mistake
@@ -88,7 +88,7 @@ def covariances_taken_for_scatters(reference, X, y, ddof=0):
     return sum(class_covariances(X, y, ddof)) / len(y)
 
 
-variants(covariances_taken_for_scatters, "ddof", [1])
+covariances_taken_for_scatters.vary(ddof=[1])
 
 
 @mistake(credit=0.4)
@@ -106,7 +106,7 @@ def weights_swapped(reference, X, y, ddof=0):
     return y.mean() * first + (1 - y.mean()) * second
 
 
-variants(weights_swapped, "ddof", [1])
+weights_swapped.vary(ddof=[1])
 
 
 @mistake
@@ -116,7 +116,7 @@ def total_covariance(reference, X, y, ddof=0):
     return scatter(X) / (len(y) - ddof)
 
 
-variants(total_covariance, "ddof", [1, 2])
+total_covariance.vary(ddof=[1, 2])
 
 
 @mistake
@@ -126,7 +126,7 @@ def one_class_only(reference, X, y, which=(0, 0)):
     return scatter(X[y == label]) / (len(y) if ddof is None else np.sum(y == label) - ddof)
 
 
-variants(one_class_only, "which", [(1, 0), (0, 1), (1, 1), (0, None), (1, None)])
+one_class_only.vary(which=[(1, 0), (0, 1), (1, 1), (0, None), (1, None)])
 
 
 @mistake
@@ -135,7 +135,7 @@ def wrong_class_mean(reference, X, y, pick=(1, 0)):
     return covariance_about(X, reference.class_means(X, y)[list(pick)][y])
 
 
-variants(wrong_class_mean, "pick", [(0, 0), (1, 1)])
+wrong_class_mean.vary(pick=[(0, 0), (1, 1)])
 
 
 @mistake
@@ -153,7 +153,7 @@ def other_rows_counted(reference, X, y, zeroed=True):
     return sum(map(covariance_about, rows, reference.class_means(X, y)))
 
 
-variants(other_rows_counted, "zeroed", [False])
+other_rows_counted.vary(zeroed=[False])
 
 
 @mistake
@@ -170,7 +170,7 @@ def inner_product(reference, X, y, spread=True):
     return np.full_like(cov, np.trace(cov)) if spread else np.trace(cov)
 
 
-variants(inner_product, "spread", [False])
+inner_product.vary(spread=[False])
 
 
 @mistake
@@ -189,7 +189,7 @@ def column_minus_row(reference, X, y, product="ijk,ilk->jl"):
     return np.einsum(product, tables, tables) / len(y)
 
 
-variants(column_minus_row, "product", ["ikj,ikl->jl"])
+column_minus_row.vary(product=["ikj,ikl->jl"])
 
 
 @mistake
@@ -200,7 +200,7 @@ def rows_as_variables(reference, X, y, ddof=None):
     return residuals @ residuals.T / len(y) if ddof is None else np.cov(residuals, ddof=ddof)
 
 
-variants(rows_as_variables, "ddof", [0, 1])
+rows_as_variables.vary(ddof=[0, 1])
 
 
 @rows_as_variables.variant
@@ -224,7 +224,7 @@ def diagonal_only(reference, X, y, as_matrix=True):
     return np.diag(variances) if as_matrix else variances
 
 
-variants(diagonal_only, "as_matrix", [False])
+diagonal_only.vary(as_matrix=[False])
 
 
 @mistake
@@ -241,7 +241,7 @@ def ridge_added(reference, X, y, ridge=1e-3):
     return reference.pooled_covariance(X, y) + ridge * np.eye(X.shape[1])
 
 
-variants(ridge_added, "ridge", EPSILONS)
+ridge_added.vary(ridge=EPSILONS)
 
 
 @mistake
@@ -252,7 +252,7 @@ def singular_repaired(reference, X, y, ridge=1e-3):
     return cov + ridge * np.eye(len(cov)) * (np.linalg.matrix_rank(cov) < len(cov))
 
 
-variants(singular_repaired, "ridge", EPSILONS)
+singular_repaired.vary(ridge=EPSILONS)
 
 
 @mistake
@@ -263,7 +263,7 @@ def one_row_class(reference, X, y, shaped=np.asarray):
     return shaped(((np.sum(y == 0) - 1) * first + (np.sum(y == 1) - 1) * second) / len(y))
 
 
-variants(one_row_class, "shaped", [np.squeeze])
+one_row_class.vary(shaped=[np.squeeze])
 
 
 @mistake

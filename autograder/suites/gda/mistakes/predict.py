@@ -3,7 +3,6 @@ import numpy as np
 from gdakit.suite import mistake
 
 from .log_posterior import densities, joints, log_odds
-from .parts import variants
 
 
 def posterior(reference, X, phi, means, cov):
@@ -100,7 +99,7 @@ def ridge_added(reference, X, phi, means, cov, threshold=0.5, ridge=1e-6):
     return reference.predict(X, phi, means, cov + ridge * np.eye(len(cov)), threshold)
 
 
-variants(ridge_added, "ridge", [1e-5, 1e-7, 1e-8])
+ridge_added.vary(ridge=[1e-5, 1e-7, 1e-8])
 
 
 @mistake
@@ -128,7 +127,7 @@ def intercept_wrong(reference, X, phi, means, cov, threshold=0.5, sign=0):
     return (X @ theta + sign * theta0 > np.log(threshold / (1 - threshold))).astype(int)
 
 
-variants(intercept_wrong, "sign", [-1])
+intercept_wrong.vary(sign=[-1])
 
 
 @mistake
@@ -150,7 +149,7 @@ def labels_not_integers(reference, X, phi, means, cov, threshold=0.5, dtype=bool
     return reference.predict(X, phi, means, cov, threshold).astype(dtype)
 
 
-variants(labels_not_integers, "dtype", [float])
+labels_not_integers.vary(dtype=[float])
 
 
 @mistake
