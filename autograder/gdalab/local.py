@@ -10,7 +10,7 @@ import numpy as np
 from gdalab.answers.program import Program
 from gdalab.cases import Exercise, GroupKind
 from gdalab.checkfile import Checks
-from gdalab.judging.explain import assess, unattempted
+from gdalab.judging.explain import assess, pointing_to_later, unattempted
 from gdalab.judging.marks import Attempt
 from gdalab.judging.matching import match_mistake
 from gdalab.results import ExerciseResult
@@ -82,6 +82,9 @@ class LocalChecker:
         result = assess(exercise, program, attempt, mistake, public=True)
         is_usable, hung_in = _is_usable(exercise, attempt), _hung_in(program, attempt)
         checked = Checked(result, is_usable, tamest_failure=tamest, hung_in=hung_in)
+        for later in () if attempt.passed or attempt.stopped else program.later_than(exercise.name):
+            if not self.check(program, later).passed:
+                return replace(checked, result=pointing_to_later(result, later))
         if attempt.passed or not failing:
             return checked
         if suspects and not _is_own_problem(program, result, suspects):

@@ -57,6 +57,12 @@ def test_each_kind_of_failure_has_its_own_name(check, body, problem, is_usable):
     assert check("midpoint_threshold", RIGHT_MIDPOINT).passed
 
 
+def test_a_failing_later_exercise_is_pointed_to(check):
+    caller = "def between_scatter(X, y):\n    return shrink(np.eye(X.shape[1]), 0)"
+    result = check("between_scatter", caller, "def shrink(S, alpha):\n    return 2 * S").result
+    assert "calls `shrink`, which comes later" in result.message
+
+
 def test_a_known_mistake_is_named_and_shown(check):
     result = check("within_scatter", UNBIASED_SCATTER).result
     assert result.mistakes == ["unbiased-divisor"]

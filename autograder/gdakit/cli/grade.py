@@ -92,6 +92,12 @@ def _describe(summary: "Summary", max_score: float, out: Path) -> str:
         lines.append(
             f"Mean score: {sum(summary.scores) / len(summary.scores):.1f} of {max_score:g}."
         )
+    if summary.rescored:
+        lines.append(f"Earlier scores replaced: {len(summary.rescored)}")
+        for student, (before, after) in sorted(summary.rescored.items())[:_MOST_LISTED]:
+            lines.append(
+                f"  {student}: {before:g} to {'no score' if after is None else f'{after:g}'}"
+            )
     if summary.ungraded:
         lines.append(f"No score for {len(summary.ungraded)} (all are in the report):")
         listed = list(summary.ungraded.items())[:_MOST_LISTED]

@@ -11,7 +11,7 @@ from gdakit.gradebooks.filling import fill, is_left_alone
 from gdakit.gradebooks.matching import match_grades
 from gdakit.gradebooks.report import Report
 from gdakit.gradebooks.sheet import Grade, Sheet
-from gdakit.tables import format_number, read_table
+from gdakit.tables import Table, format_number, read_table
 
 __all__ = ["Grade", "Report", "export_grades"]
 
@@ -43,6 +43,7 @@ def export_grades(
     sheet = _read_sheet(gradebook)
     if out.is_dir() or (out.exists() and out.samefile(gradebook)):
         raise UserError(f"{out} is a folder or the gradebook itself. Give --out a new file name.")
+    _check_replaceable(out)
     target = choose_column(sheet, column, assignment)
     report = Report(sheet.lms, target.title, format_number(target.maximum or 0), out)
     matches = match_grades(grades, sheet)
@@ -63,8 +64,21 @@ def export_grades(
     return report
 
 
+def _check_replaceable(out: Path) -> None:
+    """Only an earlier export, or the like, may be written over."""
+    try:
+        if out.exists():
+            _read_lms_table(out)
+    except UserError as error:
+        raise UserError(f"{out} exists and is no gradebook. Give --out a new name.") from error
+
+
+def _read_lms_table(path: Path) -> Table:
+    return read_table(path, lambda cells: any(test(cells) for test, _ in _FORMATS), _EXPECTED)
+
+
 def _read_sheet(path: Path) -> Sheet:
-    table = read_table(path, lambda cells: any(test(cells) for test, _ in _FORMATS), _EXPECTED)
+    table = _read_lms_table(path)
     if not table.header:
         raise UserError(f"{path} is empty.")
     sheet = next(read for is_header, read in _FORMATS if is_header(table.header))(table)

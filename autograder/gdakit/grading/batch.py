@@ -3,10 +3,12 @@
 import gc
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gdakit.assignment import Assignment
+from gdakit.errors import UserError
 from gdakit.files import write_atomically
 from gdakit.grading.grader import Grader
 from gdakit.grading.pool import WRITING, Workers
@@ -39,9 +41,16 @@ class Summary:
     graded: int = 0
     unchanged: int = 0
     kept: int = 0
+    rescored: dict[str, tuple[float, float | None]] = field(default_factory=dict)
     outdated: list[str] = field(default_factory=list)
     ungraded: dict[str, str] = field(default_factory=dict)
     scores: list[float] = field(default_factory=list)
+
+
+class _Change(NamedTuple):
+    is_new: bool
+    before: float | None = None
+    after: float | None = None
 
 
 def grade_class(
@@ -54,6 +63,10 @@ def grade_class(
     confined: bool = True,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
+    if len(paths) == 1 and paths[0].resolve() == out.resolve():
+        raise UserError(
+            f"{out} holds the submissions. Give --out another folder, or one inside it."
+        )
     submissions = find_submissions(paths, assignment.name, exclude=out)
     with claimed(out, assignment.name):
         earlier = {path.stem for path in (out / "results").glob("*.json")}
@@ -67,20 +80,28 @@ def grade_class(
         gc.freeze()
         summary = Summary(kept=len(earlier - present))
 
-        def work(index: int) -> bool:
+        def work(index: int) -> _Change:
             return _grade_into(out, grader, submissions[index], adjustments)
 
         workers = Workers(work, at_exit=grader.close)
         on_progress(0, len(submissions))
-        for done, (index, is_new) in enumerate(workers.run(len(submissions), jobs), 1):
-            if is_new is None:
+        for done, (index, change) in enumerate(workers.run(len(submissions), jobs), 1):
+            if change is None:
                 record = grader.ungraded(submissions[index], "Reading it crashed the grader.")
                 _store(out, record, adjustments)
-            summary.unchanged += is_new is False
-            summary.graded += is_new is not False
+                change = _Change(is_new=True)
+            summary.unchanged += not change.is_new
+            summary.graded += change.is_new
+            if change.before is not None and change.before != change.after:
+                summary.rescored[submissions[index].student] = (change.before, change.after)
             on_progress(done, len(submissions))
+        clashing = {student.partition("~")[0] for student in present if "~" in student}
         for student in earlier - present:
-            _write_feedback(out, read_record(record_path(out, student)), adjustments)
+            record = read_record(record_path(out, student))
+            if student in clashing and record.score is not None:
+                _store(out, _superseded(record), adjustments)
+            else:
+                _write_feedback(out, record, adjustments)
         _write_class_files(out, grader, adjustments, summary)
     return summary
 
@@ -97,8 +118,7 @@ def _class_seed(assignment: Assignment, out: Path, given: int | None) -> str:
 
 def _grade_into(
     out: Path, grader: Grader, submission: Submission, adjustments: Adjustments
-) -> bool:
-    """Whether it had to be graded anew."""
+) -> _Change:
     previous = None
     with suppress(FileNotFoundError, DamagedRecord):
         previous = read_record(record_path(out, submission.student))
@@ -108,7 +128,15 @@ def _grade_into(
             _write_feedback(out, record, adjustments)
         else:
             _store(out, record, adjustments)
-    return record != previous
+    return _Change(record != previous, previous.score if previous else None, record.score)
+
+
+def _superseded(record: Record) -> Record:
+    """Its name now stands for several hand-ins, so the old score must not be exported."""
+    reason = (
+        f"Now listed as {record.student}~…, for each of its hand-ins. It scored {record.score:g}."
+    )
+    return replace(record, score=None, reason=reason, exercises=[], fingerprint="")
 
 
 def _store(out: Path, record: Record, adjustments: Adjustments) -> None:

@@ -95,11 +95,23 @@ def _why_unrelated(assignment: Assignment, cells: list[Cell], program: Program) 
     if found == len(assignment.graded):
         return ""
     # A later assignment's carry-over cells define some of this one's exercises.
-    for name, layout in _other_assignments(assignment).items():
-        answers = extract(cells, layout).answers.values()
-        if sum(answer.state != "missing" for answer in answers) > found:
-            return f"is the assignment {name}, not {assignment.name}"
-    return "" if found else f"holds none of the exercises of {assignment.name}"
+    counts = {
+        name: sum(answer.state != "missing" for answer in extract(cells, layout).answers.values())
+        for name, layout in _other_assignments(assignment).items()
+    }
+    if max(counts.values(), default=0) > found:
+        return f"is the assignment {max(counts, key=counts.__getitem__)}, not {assignment.name}"
+    is_ours = found > 1 or (found == 1 and not _is_namesake(assignment, cells, program))
+    return "" if is_ours else f"holds none of the exercises of {assignment.name}"
+
+
+def _is_namesake(assignment: Assignment, cells: list[Cell], program: Program) -> bool:
+    """Whether the one function found only shares a name, as any course's `predict` does."""
+    name = next(n for n in assignment.graded if program.answers[n].state != "missing")
+    definition = program.answers[name].definition
+    if any(cell.grade_id == name or "gdalab" in cell.source for cell in cells) or not definition:
+        return False
+    return len(definition.parameters) != len(assignment.parameters(name))
 
 
 @lru_cache(maxsize=8)

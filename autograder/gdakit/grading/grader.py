@@ -22,7 +22,7 @@ from gdakit.submission import Submission
 from gdakit.suite.collected import collect
 from gdakit.suite.fixtures import PUBLIC_SEED
 from gdalab.answers.program import Program
-from gdalab.judging.explain import assess
+from gdalab.judging.explain import assess, pointing_to_later
 from gdalab.results import ExerciseResult
 
 # The public cases only illustrate a failure, so a slow answer is not given its time twice over.
@@ -128,8 +128,7 @@ class Grader:
     def _results(self, program: Program) -> list[ExerciseResult]:
         sandbox = self._running_sandbox()
         with Runner(sandbox, self._hidden, self._hidden_requests, program) as runner:
-            marker = Marker(self._hidden, program, runner)
-            marks = [marker.mark(name) for name in self.assignment.graded]
+            marks = Marker(self._hidden, program, runner).mark_all(self.assignment.graded)
         if any(marked.was_stopped for marked in marks):
             sandbox.confirm_alive()  # if it is the sandbox that died, the student is not to blame
         # Whatever saw hidden data is gone by now, and so are its files: it cannot be printed.
@@ -139,6 +138,8 @@ class Grader:
     def _illustrated(self, marked: Marked, program: Program, runner: Runner) -> ExerciseResult:
         """The hidden cases' marks, explained by the same failure on a public case."""
         hidden, name = marked.result, marked.result.name
+        if marked.failing_later:
+            return pointing_to_later(hidden, marked.failing_later)
         if (
             hidden.status == "passed"
             or marked.was_stopped

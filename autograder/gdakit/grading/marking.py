@@ -1,6 +1,6 @@
 """Marking one program on the hidden cases, so that one mistake costs once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gdakit.grading.runner import Runner
 from gdakit.sandbox import limits
@@ -21,6 +21,7 @@ class Marked:
     result: ExerciseResult
     mistake: Mistake | None = None
     was_stopped: bool = False
+    failing_later: str = ""  # a later exercise that this one calls, and may have failed by
 
 
 class Marker:
@@ -28,6 +29,19 @@ class Marker:
         self._suite, self._program, self._runner = suite, program, runner
         self._marked: dict[str, Marked] = {}
         self._hung: list[Step] = []
+
+    def mark_all(self, names: list[str]) -> list[Marked]:
+        marks = [self.mark(name) for name in names]
+        failed = {marked.result.name for marked in marks if marked.result.status != "passed"}
+
+        def with_cause(marked: Marked) -> Marked:
+            name = marked.result.name
+            later = (
+                self._program.later_than(name) if name in failed and not marked.was_stopped else []
+            )
+            return replace(marked, failing_later=next((n for n in later if n in failed), ""))
+
+        return list(map(with_cause, marks))
 
     def mark(self, name: str) -> Marked:
         if name not in self._marked:

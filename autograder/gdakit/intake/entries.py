@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from gdakit.intake import limits
 from gdakit.intake.readers import DiskFile, Reader, Refused, ZipMember, member_problem, open_zip
+from gdakit.outputs.folder import is_output_folder
 
 _CODE_SUFFIX = re.compile(r"\.(ipynb(\.json|\.txt)?|py(\.txt)?)$", re.IGNORECASE)
 _TOOL_FOLDERS = {"__macosx", "__pycache__", "site-packages", "node_modules", "gdalab"}
@@ -88,6 +90,8 @@ def _walk(root: str, exclude: str) -> Iterator[Entry]:
             if not path:
                 raise
             yield Entry(path, Refused(path[-1], f"{path[-1]} cannot be read ({error.strerror})."))
+            continue
+        if path and is_output_folder(Path(folder)):
             continue
         # A folder that is there only to hold the output is no student's.
         if path and not exclude.startswith(folder + os.sep):

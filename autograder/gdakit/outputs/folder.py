@@ -1,6 +1,5 @@
 """The output folder of `gdakit grade`: whose results it holds, and who is writing to it."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,12 +15,20 @@ def seed_path(out: Path) -> Path:
     return out / _PRIVATE / "seed"
 
 
+def is_output_folder(folder: Path) -> bool:
+    return _owner_path(folder).is_file()
+
+
+def _owner_path(out: Path) -> Path:
+    return out / _PRIVATE / "assignment"
+
+
 @contextmanager
 def claimed(out: Path, assignment: str) -> Iterator[None]:
     """Hold `out` for one run of one assignment, unless its files are something else's."""
     if out.exists() and not out.is_dir():
         raise UserError(f"{out} is a file. Give --out a folder.")
-    owner_path = out / _PRIVATE / "assignment"
+    owner_path = _owner_path(out)
     if owner_path.exists():
         owner = owner_path.read_text("utf-8").strip()
     else:
@@ -39,6 +46,8 @@ def claimed(out: Path, assignment: str) -> Iterator[None]:
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not owner_path.exists():
         write_atomically(owner_path, assignment + "\n")
+    import fcntl  # not at the top: `check` reaches this module, and must work on Windows
+
     with owner_path.open("r+b") as lock:
         try:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

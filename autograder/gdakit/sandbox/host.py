@@ -37,6 +37,22 @@ class CannotConfine(UserError):
     """This machine offers no way to keep student code from the answers."""
 
 
+def _start(arguments: list[str], channel: socket.socket) -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-I", "-S", "-B", "-c", _START, *arguments],
+            env=_ENVIRONMENT | {key: os.environ[key] for key in _INHERITED if key in os.environ},
+            pass_fds=[channel.fileno()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd="/",
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise UserError(f"Python cannot be started for the students' code: {error}") from error
+
+
 class Sandbox:
     """A clean interpreter that starts at once, warms up in the background, and forks guests."""
 
@@ -56,17 +72,7 @@ class Sandbox:
         ]
         search.append(str(Path(gdakit.__file__).parent.parent))
         with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-B", "-c", _START, json.dumps(settings), *search],
-                env=_ENVIRONMENT
-                | {key: os.environ[key] for key in _INHERITED if key in os.environ},
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                cwd="/",
-                start_new_session=True,
-            )
+            self._process = _start([json.dumps(settings), *search], theirs)
 
     @cached_property
     def _greeting(self) -> dict[str, str]:

@@ -1,8 +1,10 @@
 """What confined code may read: Python, NumPy, matplotlib and gdalab."""
 
 import importlib.util
+import sys
 import sysconfig
 from collections.abc import Iterator
+from importlib.abc import MetaPathFinder
 from pathlib import Path
 
 # With what matplotlib itself imports.
@@ -12,6 +14,18 @@ _PACKAGES = (
     *("packaging", "pyparsing", "six"),
 )
 _BUNDLED_LIBRARIES = ("numpy.libs", "pillow.libs", "matplotlib.libs")
+
+
+class OnlyReadable(MetaPathFinder):
+    """Makes every other package look absent, in every mode.
+
+    NumPy tries some optional ones, and would take "permission denied" for a failure of its own.
+    """
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        is_allowed = name in sys.stdlib_module_names or name in _PACKAGES or name.startswith("_")
+        if "." not in name and not is_allowed:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def standard_library() -> Path:

@@ -22,6 +22,7 @@ from typing import Any, NoReturn
 from gdakit.sandbox import kernel, limits
 from gdakit.sandbox.commands import COMMAND_BYTES, FORK, pack, unpack
 from gdakit.sandbox.confinement import SCRATCH, confine_files
+from gdakit.sandbox.readable import OnlyReadable
 from gdakit.sandbox.syscalls import compile_filter
 from gdalab.limits import address_space_limit
 
@@ -67,6 +68,7 @@ def _run(control: socket.socket, root: Path, settings: dict[str, Any]) -> None:
         program = compile_filter()
         _try_filter(program)
         means, scratch = confine_files(root, list(map(Path, settings["secrets"])), settings["only"])
+    sys.meta_path.insert(0, OnlyReadable())
     os.chdir(scratch)
     os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(scratch)))
     tempfile.tempdir = str(scratch)
@@ -87,8 +89,6 @@ def _warm_up() -> None:
     calls: list[Any] = [((np.eye(rows + 1, rows),), {}) for rows in (*[3] * 12, 96)]
     request = {"name": "warm", "calls": calls, "max_bytes": limits.REPLY_BYTES}
     guest.serve(io.BytesIO(frame(setup) + frame(request)), io.BytesIO())
-    # Where the file system stays open, these would be one roundabout import away.
-    sys.modules.update(dict.fromkeys(("scipy", "sklearn")))  # type: ignore[arg-type]
 
 
 def _try_filter(program: bytes) -> None:

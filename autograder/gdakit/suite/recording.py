@@ -78,6 +78,7 @@ class _Recorder(Fixtures):
         self._assignment = assignment
         self.recordings: dict[tuple[str, str], Recording] = defaultdict(Recording)
         self.faults: list[str] = []
+        self.was_interrupted = False
 
     def assignment_of(self, item: pytest.Item) -> Assignment:
         return self._assignment
@@ -95,6 +96,10 @@ class _Recorder(Fixtures):
         if report.failed:
             last_line = str(report.longrepr).strip().splitlines()[-1].removeprefix("E").strip()
             self.faults.append(f"{report.nodeid}: {last_line}")
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        # pytest reports a collection error by a subclass.
+        self.was_interrupted = excinfo.type is KeyboardInterrupt
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
         error = call.excinfo
@@ -122,6 +127,8 @@ def record(
     files = [str(folder / f"test_{name}.py") for name, folder in folders.items()]
     with _importing_from(suites), redirect_stdout(io.StringIO()) as output:
         status = pytest.main([*options, *files], plugins=[recorder])
+        if recorder.was_interrupted:
+            raise KeyboardInterrupt
         if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
             faults = "\n".join(dict.fromkeys(recorder.faults)) or output.getvalue()
             raise UserError(f"The suite of {assignment.name} fails on the reference:\n{faults}")

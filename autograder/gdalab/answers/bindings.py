@@ -49,7 +49,12 @@ class Bindings:
         self.exercises = frozenset(exercises)
         self._binders: dict[str, list[Placed]] = defaultdict(list)
         self._alterers: dict[str, list[Placed]] = defaultdict(list)
+        self._trial_cells: set[int] = set()
         for placed in statements:
+            if placed.statement.kind is Kind.ACTION and not placed.statement.source.startswith(
+                "check("
+            ):
+                self._trial_cells.add(placed.cell)
             for name in placed.statement.binds:
                 self._binders[name].append(placed)
             for name in placed.statement.alters:
@@ -79,14 +84,21 @@ class Bindings:
             package = chosen.statement.detail
             same = [found for found in candidates if found.statement.detail == package == name]
             return [*same, chosen]
-        follow_ups = [
-            found
-            for found in self._alterers.get(name, [])
-            if found.cell == chosen.cell and found.order > chosen.order
-            if not self._is_scratch(found)
-            and not (reader.is_variable and found.order >= reader.order)
-        ]
-        return [chosen, *follow_ups]
+        return [chosen, *self.follow_ups(name, chosen, reader)]
+
+    def follow_ups(self, name: str, made: Placed, reader: Placed) -> list[Placed]:
+        """The later statements that alter the object which `made` bound to `name`."""
+
+        def counts(found: Placed) -> bool:
+            if found.order <= made.order or (reader.is_variable and found.order >= reader.order):
+                return False
+            if self._is_scratch(found, apart_from=name):
+                return False
+            is_own = made.cell == reader.cell and made.is_variable
+            is_loop = found.statement.source.startswith("while")
+            return found.cell == made.cell or not (is_own or is_loop)
+
+        return list(filter(counts, self._alterers.get(name, [])))
 
     def _answer(self, name: str) -> Placed | None:
         def rank(found: Placed) -> tuple[int, int, int]:
@@ -107,34 +119,35 @@ class Bindings:
         statement = found.statement
         if statement.kind is Kind.WRAPPER:
             harmless = ("vectorize", "cache", "partial", "errstate")
-            return any(word in statement.source for word in harmless)
-        return statement.kind is Kind.ALIAS and all(
-            any(other.statement.kind is Kind.DEFINITION for other in self.binders(name))
-            for name in statement.reads
-        )
+            decorators = statement.reads - statement.binds - self.exercises
+            is_known = any(word in statement.source for word in harmless)
+            return is_known or any(map(self._is_defined, decorators))
+        return statement.kind is Kind.ALIAS and all(map(self._is_defined, statement.reads))
+
+    def _is_defined(self, name: str) -> bool:
+        return any(found.statement.kind is Kind.DEFINITION for found in self.binders(name))
 
     def _builds_a_function(self, found: Placed, name: str) -> bool:
-        """Whether an assignment can be the answer: it is the only candidate, stubs aside."""
+        """Whether an assignment could be the answer, should there be no definition."""
         statement = found.statement
         if statement.kind is Kind.ALIAS:
             return "." in statement.source
-        has_stub = any(other.statement.kind is Kind.STUB for other in self.binders(name))
         is_call = statement.kind is Kind.ASSIGNMENT and statement.source.endswith(")")
-        return is_call and not has_stub and found.origin is Origin.STUDENT
+        return is_call and name not in statement.reads and found.origin is Origin.STUDENT
 
-    def _is_scratch(self, found: Placed) -> bool:
+    def _is_scratch(self, found: Placed, apart_from: str = "") -> bool:
         """Demonstrations, and anything computed from an answer, are never run."""
         if not found.is_variable:
             return False
         if found.origin in (Origin.MASTER, Origin.SUPPLIED):
             return True
-        uses_answer = not self.exercises.isdisjoint(found.statement.reads)
+        uses_answer = not self.exercises.isdisjoint(found.statement.reads - {apart_from})
         return uses_answer and found.statement.kind is not Kind.ALIAS
 
     def _serves(self, found: Placed, name: str, reader: Placed) -> bool:
         if found is reader or self._is_scratch(found):
             return False
-        if name in reader.statement.binds:
+        if name in reader.statement.binds or name in self.exercises:
             return reader.is_variable and found.order < reader.order
         if found.statement.kind in (Kind.ASSIGNMENT, Kind.ACTION) and hasattr(builtins, name):
             return found.cell == reader.cell and found.order < reader.order
@@ -143,14 +156,24 @@ class Bindings:
     def _rank(self, found: Placed, reader: Placed) -> tuple[int, ...]:
         statement = found.statement
         refused = statement.kind is Kind.IMPORT and statement.detail not in ALLOWED_PACKAGES
-        usable = not refused and statement.kind not in (Kind.STUB, Kind.BROKEN)
+        usable = not refused and statement.kind is not Kind.BROKEN
         same_cell, is_above = found.cell == reader.cell, found.order < reader.order
-        if not found.is_variable or self._names_a_function(found):
-            # Another answer further down may have a helper of its own under the same name.
-            meant = same_cell or is_above or found.cell not in self._answer_cells
-            return (usable, 1, found.origin, meant, found.order)
-        if same_cell and is_above:
+        is_code = not found.is_variable or self._names_a_function(found)
+        if same_cell and is_above and (statement.kind is Kind.IMPORT or not is_code):
             return (usable, 2, found.order)
-        # A constant is set above its use; a loop or a later assignment is more likely scratch work.
-        plain = statement.kind is not Kind.ACTION
-        return (usable, 0, found.origin, plain, same_cell, is_above, found.order)
+        meant = same_cell or is_above or self._is_a_correction(found, is_code)
+        if is_code:
+            return (usable, 1, found.origin, statement.kind is not Kind.STUB, meant, found.order)
+        # A loop's variable is scratch work, and a value is settled where it is computed.
+        plain, in_time = statement.kind is not Kind.ACTION, is_above or not reader.is_variable
+        return (usable, 0, found.origin, plain, meant, in_time, found.order)
+
+    def _is_a_correction(self, found: Placed, is_code: bool) -> bool:
+        """Whether a binding below an answer is meant for it, and does not just reuse the name."""
+        if found.cell in self._answer_cells:
+            return False
+        if not is_code:
+            return found.cell not in self._trial_cells
+        earlier = (other for name in found.statement.binds for other in self.binders(name))
+        signatures = {tuple(o.statement.parameters) for o in earlier if o.order < found.order}
+        return tuple(found.statement.parameters) in signatures

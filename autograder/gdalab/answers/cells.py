@@ -1,7 +1,6 @@
 """The cells of a notebook file or of its `.py` export."""
 
 import json
-import re
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -9,10 +8,9 @@ from importlib.util import decode_source
 from types import ModuleType
 from typing import Any
 
-MAX_SOURCE_CHARACTERS = 2_000_000
+from gdalab.answers.scripts import split_script
 
-# How nbconvert, Jupytext and VS Code mark a new cell in a script.
-_CELL_MARK = re.compile(r"^# ?(?:In ?\[.*\]:?|%%.*)$", re.MULTILINE)
+MAX_SOURCE_CHARACTERS = 2_000_000
 
 
 class NotANotebook(ValueError):
@@ -79,9 +77,10 @@ def import_nbformat() -> ModuleType:
 
 def _script_cells(content: bytes) -> list[Cell]:
     try:
-        return [Cell(source) for source in _CELL_MARK.split(decode_source(content))]
+        script = decode_source(content)
     except (SyntaxError, UnicodeDecodeError, LookupError) as error:
         raise NotANotebook("is not Python source in UTF-8") from error
+    return list(map(Cell, split_script(script)))
 
 
 def _grade_id(cell: Any) -> str:

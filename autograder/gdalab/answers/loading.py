@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
+import gdalab
 from gdalab.answers.bindings import ALLOWED_PACKAGES
 from gdalab.answers.program import Step
 from gdalab.answers.statements import imported_name
@@ -89,14 +90,14 @@ def _compile(step: Step) -> CodeType:
         if "import" in step.source and "def " in step.source:
             source = ast.parse(source)
             _drop_unused_imports(source)
-        # Annotations are not evaluated: they may name packages that are not here.
-        flags = __future__.annotations.compiler_flag
+        # Annotations may name packages that are not here, but a dataclass needs its own.
+        flags = 0 if "dataclass" in step.source else __future__.annotations.compiler_flag
         return compile(source, f"{CELL_FILE_PREFIX}{step.cell}>", "exec", flags, dont_inherit=True)
 
 
 def _drop_unused_imports(tree: ast.Module) -> None:
     """Inside functions, make an import that nothing uses harmless."""
-    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+    for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
         used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
         for node in ast.walk(function):
             if isinstance(node, ast.Import | ast.ImportFrom):
@@ -115,6 +116,9 @@ def _refuse_foreign(module: str) -> None:
 def _import(
     name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
 ) -> Any:
+    is_command = name == "gdalab" and not set(fromlist or ()).isdisjoint(gdalab.__all__)
+    if is_command or (name == "IPython.display" and fromlist):
+        return _Inert()  # a `hint` or a `display` left inside an answer
     _refuse_foreign("" if level else name)
     return builtins.__import__(name, globals, locals, fromlist, level)
 
@@ -136,10 +140,12 @@ def refusing_imports_by_name() -> Iterator[None]:
         importlib.import_module = original
 
 
-class _NoShell:
-    """What magics and shell lines inside a function become: calls that do nothing."""
+class _Inert:
+    """What magics, shell lines and notebook commands inside a function become: idle calls."""
 
     def __getattr__(self, name: str) -> Function:
+        if name.startswith("__"):
+            raise AttributeError(name)
         return lambda *args, **kwargs: None
 
 
@@ -152,7 +158,7 @@ _BUILTINS = vars(builtins) | {
     "breakpoint": lambda *args, **kwargs: None,
     "display": lambda *values, **options: print(*values),
     "exit": sys.exit,
-    "get_ipython": _NoShell,
+    "get_ipython": _Inert,
     "input": _no_input,
     "quit": sys.exit,
 }

@@ -12,10 +12,11 @@ from gdalab.answers.cells import Cell
 from gdalab.answers.statements import PARSE_ERRORS, Kind, Statement, parse, statements_of
 
 _MOST_PIECES = 12
-_MAGICS_THAT_RUN_THE_CELL = ("time", "timeit", "capture", "prun")
+_MAGICS_THAT_RUN_CODE = ("time", "capture", "prun")
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"(\w+)[ \t]*=")
 _FENCED = re.compile(r"^```[^\n]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
-_STATEMENT_START = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[\w@%!]")
+_STATEMENT_START = re.compile(r"(?!else\b|elif\b|except\b|finally\b|return\b)[\w@%!]")
 
 
 @dataclass(frozen=True)
@@ -53,22 +54,28 @@ def parse_cells(cells: Sequence[Cell]) -> Iterator[ParsedCell]:
 def _rejoin(sources: list[str]) -> tuple[Parsed, int]:
     """The first cell with as many of the next as continue it, and how many that makes."""
     best, pieces = parse_cell(sources[0]), 1
-    for count in range(2, len(sources) + 1):
-        if not best.had_errors and not best.is_open:
-            break
-        continues = _is_indented(sources[count - 1])
-        if not continues and not best.had_errors and count == pieces + 1:
+    is_whole = not best.had_errors
+    for count, source in enumerate(sources[1:], 2):
+        continues = _continues_a_function(source)
+        if not best.had_errors and (not best.is_open or (is_whole and not continues)):
             break
         joined = _parse_whole("\n".join(sources[:count]))
+        is_whole = joined is not None
         # An unclosed string would swallow the next answer, up to that one's docstring.
-        if joined and (continues or not _DEFINITION.search(sources[count - 1])):
+        if joined is None or (not continues and _DEFINITION.search(source)):
+            continue
+        # Indented lines that return nothing are more likely scratch work than a function's end.
+        if best.had_errors or "return" in source:
             best, pieces = joined, count
     return best, pieces
 
 
-def _is_indented(source: str) -> bool:
+def _continues_a_function(source: str) -> bool:
+    """Whether it is indented, other than by accident over a whole definition."""
     lines = (line for line in source.split("\n") if line.strip()[:1] not in ("", "#"))
-    return next(lines, " ")[0] in " \t"
+    if next(lines, " ")[0] not in " \t":
+        return False
+    return not (_DEFINITION.search(source) and _parse_whole(textwrap.dedent(source)))
 
 
 @lru_cache(maxsize=512)  # most cells are the same in every student's copy
@@ -77,19 +84,35 @@ def parse_cell(source: str) -> Parsed:
     return _parse_whole(source) or _parse_with_magics(source) or _salvage(source)
 
 
-def _parse_whole(source: str, had_magics: bool = False) -> Parsed | None:
+def _parse_whole(source: str) -> Parsed | None:
     try:
         body = parse(source).body
     except PARSE_ERRORS:
         return None
     lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    statements = tuple(statement for node in body for statement in statements_of(node, lines))
+    statements: list[Statement] = []
+    for node in body:
+        statements += _inside_magic(node) or statements_of(node, lines)
     match body:
         case [*_, ast.FunctionDef(body=[*_, last])]:
-            return Parsed(
-                statements, had_magics, is_open=not isinstance(last, ast.Return | ast.Raise)
+            is_open = not isinstance(last, ast.Return | ast.Raise)
+        case _:
+            is_open = False
+    return Parsed(tuple(statements), had_magics="get_ipython()" in source, is_open=is_open)
+
+
+def _inside_magic(node: ast.stmt) -> list[Statement]:
+    """The code that `%%time` and its like wrap, in the form that IPython and nbconvert give it."""
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic" | "run_line_magic" as method),
+                [ast.Constant(magic), *_, ast.Constant(str(code))],
             )
-    return Parsed(statements, had_magics)
+        ) if magic in _MAGICS_THAT_RUN_CODE:
+            lines_above = node.lineno - (method == "run_line_magic")
+            return [_moved(statement, lines_above) for statement in parse_cell(code).statements]
+    return []
 
 
 def _parse_with_magics(source: str) -> Parsed | None:
@@ -97,15 +120,9 @@ def _parse_with_magics(source: str) -> Parsed | None:
 
     try:
         python = TransformerManager().transform_cell(source)
-        body = parse(python).body
     except Exception:  # the tokenizer's errors differ between versions of Python
         return None
-    match body:
-        case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [magic, _, cell]))]:
-            runs = ast.literal_eval(magic) in _MAGICS_THAT_RUN_THE_CELL
-            inner = parse_cell("\n" + ast.literal_eval(cell)) if runs else Parsed(())
-            return Parsed(inner.statements, had_magics=True, had_errors=inner.had_errors)
-    return _parse_whole(python, had_magics="get_ipython()" in python)
+    return _parse_whole(python)
 
 
 def _salvage(source: str) -> Parsed:
@@ -140,13 +157,13 @@ def _moved(statement: Statement, lines: int) -> Statement:
 
 
 def _broken_definition(source: str, lines_above: int) -> list[Statement]:
-    definition = _DEFINITION.search(source)
+    definition = _DEFINITION.search(source) or _ASSIGNMENT.match(source)
     try:
         parse(source)
     except PARSE_ERRORS as error:
         if definition:
             line = getattr(error, "lineno", None) or 1
-            text = (getattr(error, "text", None) or "").strip()[:200]
+            text = "".join(source.split("\n")[line - 1 : line]).strip()[:200]
             cause = getattr(error, "msg", "it cannot be parsed")
             detail = f"{cause} (line {line + lines_above} of its cell: `{text}`)"
             binds = frozenset([definition[1]])

@@ -1,5 +1,7 @@
 """A notebook cut down to its answers and to what they reach by name."""
 
+import math
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -80,6 +82,13 @@ class Program:
             other for other in self.reached_from(name) if order.index(other) < order.index(name)
         ]
 
+    def later_than(self, name: str) -> list[str]:
+        """Those of `reached_from` that come after `name` and do not call it back."""
+        others = (
+            other for other in self.reached_from(name) if other not in self.earlier_than(name)
+        )
+        return [other for other in others if name not in self.reached_from(other)]
+
     def step_at(self, location: Location) -> Step | None:
         steps = (step for answer in self.answers.values() for step in answer.steps)
         return next((step for step in steps if step.covers(location)), None)
@@ -127,11 +136,14 @@ def _place(parsed: list[ParsedCell], layout: Layout) -> Iterator[Placed]:
 
 
 def _reach(root: Placed, exercise: str, bindings: Bindings) -> list[Placed]:
-    """`root` after everything that it needs, so that the order of the cells does not matter."""
+    """`root` and all that it needs, in an order that works however the cells were moved."""
     ordered = bindings.star_imports()
     seen = set(ordered)
     # An explicit stack, because a chain of assignments can be longer than Python's recursion limit.
-    pending = [(root, False)]
+    attributes = [
+        f for f in bindings.follow_ups(exercise, root, root) if _sets_attribute(f, exercise)
+    ]
+    pending = [(placed, False) for placed in [*attributes[::-1], root]]
     while pending:
         placed, is_ready = pending.pop()
         if is_ready:
@@ -142,11 +154,17 @@ def _reach(root: Placed, exercise: str, bindings: Bindings) -> list[Placed]:
             for name in sorted(placed.statement.reads, reverse=True):
                 if name not in bindings.exercises or (name == exercise and placed.is_variable):
                     pending += [(found, False) for found in bindings.resolve(name, placed)[::-1]]
-    return ordered
+    # Imports need nothing, and among themselves the later one wins, starred or not.
+    is_import = (Kind.IMPORT, Kind.STAR_IMPORT)
+    return sorted(ordered, key=lambda p: p.order if p.statement.kind in is_import else math.inf)
+
+
+def _sets_attribute(placed: Placed, name: str) -> bool:
+    return re.match(rf"{name}\.\w+ *= *[^=]", placed.statement.source) is not None
 
 
 def _answer(name: str, reached: list[Placed], bindings: Bindings, layout: Layout) -> Answer:
-    root = reached[-1].statement
+    root = bindings.answers[name].statement
     reads = {read for placed in reached for read in placed.statement.reads}
     called_reads = {
         r for placed in reached if not placed.is_variable for r in placed.statement.reads

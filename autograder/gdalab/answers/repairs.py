@@ -19,6 +19,7 @@ def describe_repairs(
     run = list(dict.fromkeys(placed for statements in reached.values() for placed in statements))
     notes = [
         *_about_answers(cells, bindings),
+        *_about_helpers(bindings, reached),
         *_about_origins(run),
         *_about_cells(parsed, bindings, run),
     ]
@@ -45,6 +46,20 @@ def _about_answers(cells: Sequence[Cell], bindings: Bindings) -> Iterator[str]:
                 yield f"An untouched stub of `{name}` in cell {other.cell} was ignored."
             else:
                 yield f"`{name}` is defined more than once; the one in cell {chosen.cell} counts."
+
+
+def _about_helpers(bindings: Bindings, reached: dict[str, list[Placed]]) -> Iterator[str]:
+    for exercise, statements in reached.items():
+        helpers = (p for p in statements if p.statement.kind in (Kind.DEFINITION, Kind.ASSIGNMENT))
+        for placed in helpers:
+            for name in sorted(placed.statement.binds - bindings.exercises):
+                last = bindings.binders(name)[-1]
+                differs = last.statement.source != placed.statement.source
+                if differs and last.origin is Origin.STUDENT and last not in statements:
+                    yield (
+                        f"`{exercise}` uses the `{name}` of cell {placed.cell}, not that of cell"
+                        f" {last.cell}."
+                    )
 
 
 def _about_origins(run: list[Placed]) -> Iterator[str]:

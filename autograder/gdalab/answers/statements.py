@@ -3,7 +3,7 @@
 import ast
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -17,9 +17,9 @@ PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 class Kind(Enum):
     IMPORT = auto()
     STAR_IMPORT = auto()
-    DEFINITION = auto()  # def, class, a named lambda, or a block that only chooses between such
+    DEFINITION = auto()  # def, class, a named lambda, or an import with a fallback
     STUB = auto()
-    BROKEN = auto()  # a def that does not parse
+    BROKEN = auto()  # a def or an assignment that does not parse
     ALIAS = auto()  # name = other.name
     WRAPPER = auto()  # name = decorate(name)
     ASSIGNMENT = auto()
@@ -51,19 +51,21 @@ class Statement:
         return self.alters.union(_global_reads(self._scope) if self._scope else ())
 
     @cached_property
-    def unused_parameters(self) -> list[str]:
-        if self.kind is not Kind.DEFINITION:
-            return []
-        node = parse(self.source).body[0]
+    def parameters(self) -> dict[str, bool]:
+        """A def's parameters, and whether its body uses each."""
+        node = parse(self.source).body[0] if self.kind in (Kind.DEFINITION, Kind.STUB) else None
         if not isinstance(node, _Function):
-            return []
+            return {}
         used = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
-        return [parameter.arg for parameter in node.args.args if parameter.arg not in used]
+        return {parameter.arg: parameter.arg in used for parameter in node.args.args}
 
 
 def parse(source: str) -> ast.Module:
+    """Also refuses what only the compiler notices, such as a `return` outside any function."""
     with warnings.catch_warnings(action="ignore"):
-        return ast.parse(source)
+        tree = ast.parse(source)
+        compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return tree
 
 
 def statements_of(node: ast.stmt, lines: list[str]) -> Iterator[Statement]:
@@ -71,23 +73,38 @@ def statements_of(node: ast.stmt, lines: list[str]) -> Iterator[Statement]:
     if isinstance(node, _Import):
         yield from _imports(node)
         return
+    if isinstance(node, ast.If) and isinstance(node.test, ast.Constant) and not node.test.value:
+        return  # switched off
+    first, source = _source_of(node, lines)
+    if isinstance(node, _Function | ast.ClassDef):
+        kind = Kind.STUB if _is_stub(node) else Kind.DEFINITION
+        registers_with = {_owner(d) for d in node.decorator_list if not isinstance(d, ast.Name)}
+        yield Statement(kind, source, first, frozenset([node.name]), frozenset(registers_with))
+    elif offered := _imported_with_fallback(node):
+        yield Statement(Kind.DEFINITION, source, first, offered)
+    else:
+        # An answer may stand in a block of scratch work, or rely on an import there.
+        inner = [p for p in _same_scope(node) if isinstance(p, _Import | _Function | ast.ClassDef)]
+        for part in sorted(inner, key=lambda part: part.lineno):
+            yield from statements_of(part, lines)
+        binds, alters = _effects(node)
+        yield Statement(_kind_of(node, binds), source, first, binds, alters)
+
+
+def _source_of(node: ast.stmt, lines: list[str]) -> tuple[int, str]:
+    """Its first line's number, and its text moved to the margin. Columns count bytes."""
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     text = [line.encode() for line in lines[first - 1 : node.end_lineno]]
     text[-1] = text[-1][: node.end_col_offset]
-    text[0] = text[0][node.col_offset :]
-    source = b"\n".join(text).decode()
-    if isinstance(node, _Function | ast.ClassDef):
-        kind = Kind.STUB if _is_stub(node) else Kind.DEFINITION
-        yield Statement(kind, source, first, frozenset([node.name]))
-    elif offered := _conditionally_defined(node):
-        yield Statement(Kind.DEFINITION, source, first, offered)
-    else:
-        # The imports inside a block of scratch work may be what an answer relies on.
-        for part in _same_scope(node):
-            if isinstance(part, _Import):
-                yield from _imports(part)
-        binds, alters = _effects(node)
-        yield Statement(_kind_of(node, binds), source, first, binds, alters)
+    before = text[0][: node.col_offset]
+    return first, b"\n".join(line.removeprefix(before) for line in text).decode()
+
+
+def _owner(node: ast.expr) -> str:
+    """The `a` of `a.b[c](d)`, if there is one."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def imported_name(alias: ast.alias) -> str:
@@ -108,7 +125,9 @@ def _imports(node: _Import) -> Iterator[Statement]:
 
 def _global_reads(scope: symtable.SymbolTable) -> Iterator[str]:
     for symbol in scope.get_symbols():
-        if symbol.is_referenced() and symbol.is_global():
+        # `global n; n += 1` reads n without counting as a reference.
+        is_updated = scope.get_name() != "top" and symbol.is_declared_global()
+        if symbol.is_global() and (symbol.is_referenced() or is_updated):
             yield symbol.get_name()
     for child in scope.get_children():
         yield from _global_reads(child)
@@ -144,32 +163,30 @@ def _effects(node: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
         match part:
             case ast.AnnAssign(value=None):
                 return frozenset(), frozenset()
-            case (
-                ast.AugAssign(ast.Name(name))
-                | ast.Subscript(ast.Name(name), ctx=ast.Store())
-                | ast.Attribute(ast.Name(name), ctx=ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
-            ):
-                alters.add(name)
-            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
+            case ast.Name(name, ast.Store()):
                 binds.add(name)
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                alters.add(_owner(part))
+            case ast.AugAssign(changed) | ast.Expr(ast.Call(ast.Attribute(changed))):
+                alters.add(_owner(changed))
     return frozenset(binds), frozenset(alters)
 
 
-def _conditionally_defined(node: ast.stmt) -> frozenset[str]:
-    """The names of an import with a fallback, or of an `if` that holds nothing but definitions."""
-    parts = list(_same_scope(node))
-    imported = {imported_name(part) for part in parts if isinstance(part, ast.alias)}
-    defined = {part.name for part in parts if isinstance(part, _Function)}
-    if isinstance(node, ast.Try):
-        fallbacks = [part for handler in node.handlers for part in _same_scope(handler)]
-        rebound = {imported_name(part) for part in fallbacks if isinstance(part, ast.alias)}
-        rebound.update(*(_effects(part)[0] for part in fallbacks if isinstance(part, ast.stmt)))
-        return frozenset(imported & rebound)
-    steps = (part for part in parts if isinstance(part, ast.stmt))
-    if isinstance(node, ast.If) and all(isinstance(s, ast.If | _Function | _Import) for s in steps):
-        return frozenset(imported | defined)
-    return frozenset()
+def _imported_with_fallback(node: ast.stmt) -> frozenset[str]:
+    """The names that a `try` imports and that its handlers bind in another way."""
+    if not isinstance(node, ast.Try):
+        return frozenset()
+
+    def bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
+        for part in (part for each in nodes for part in _same_scope(each)):
+            match part:
+                case ast.alias():
+                    yield imported_name(part)
+                case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
+                    yield name
+
+    imports = [part for part in node.body if isinstance(part, _Import)]
+    return frozenset(bound(imports)).intersection(bound(node.handlers))
 
 
 def _kind_of(node: ast.stmt, binds: frozenset[str]) -> Kind:

@@ -28,6 +28,15 @@ def unattempted(exercise: Exercise, answer: Answer) -> ExerciseResult:
     )
 
 
+def pointing_to_later(result: ExerciseResult, later: str) -> ExerciseResult:
+    """For an answer that calls a failing later one, whose mistake its outputs may only echo."""
+    message = (
+        f"`{result.name}` calls `{later}`, which comes later and does not pass. Fix that first, or"
+        " do without it: the grader stands in for earlier exercises only."
+    )
+    return replace(result, message=message, mistakes=[], example=None, picture=None)
+
+
 def assess(
     exercise: Exercise, program: Program, attempt: Attempt, mistake: Mistake | None, public: bool
 ) -> ExerciseResult:
@@ -168,8 +177,8 @@ def _with_clues(
     if finding.names:
         return finding
     variables = [name for name in answer.variables if len(name) == 1 or not name.isupper()]
-    unused = answer.definition.unused_parameters if variables and answer.definition else []
-    if unused:
+    parameters = answer.definition.parameters if variables and answer.definition else {}
+    if unused := [parameter for parameter, is_used in parameters.items() if not is_used]:
         clue = (
             f"It reads the notebook variable `{variables[0]}` and never uses its argument"
             f" `{unused[0]}`. The grader calls it on other data, through the arguments."

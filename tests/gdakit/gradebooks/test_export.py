@@ -187,3 +187,11 @@ def test_a_spreadsheet_changes_nothing(export, gradebook, delimiter):
         writer.writerows([["Spring 2027"], [], [*header, ""], *body, [""] * len(header)])
         encoding = random_.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
         assert outcome(text.getvalue().encode(encoding, "replace")) == expected
+
+
+def test_only_an_earlier_export_is_written_over(export, tmp_path):
+    assert export(CANVAS, column="7001")[0] == export(CANVAS, column="7001")[0]
+    (tmp_path / "up.csv").write_text('{"cells": []}')
+    with pytest.raises(UserError, match="exists and is no gradebook"):
+        export(CANVAS, column="7001")
+    assert (tmp_path / "up.csv").read_text() == '{"cells": []}'

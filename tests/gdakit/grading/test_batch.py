@@ -9,10 +9,12 @@ import psutil
 import pytest
 
 from examples import invented_class
+from gdakit.grading.grader import Grader
 from gdakit.grading.pool import Workers
+from gdakit.suite import fixtures
 from tests import grading
 from tests.grading import GDAKIT, stored
-from tests.notebooks import solved, stubs, write
+from tests.notebooks import assignment, solved, stubs, write
 
 OPTIONS = [] if sys.platform == "linux" else ["--no-sandbox"]
 
@@ -98,7 +100,7 @@ def test_an_edited_master_is_used_at_once(handed_in, tmp_path):
         master.read_text("utf-8").replace("nonzero(y == 1)", "nonzero(y == 0)"), "utf-8"
     )
     assert "2 graded" in grade(handed_in, "--out", out, cwd=course).stdout
-    assert grades(out)["amber-badger"] == "95"
+    assert stored(out, "amber-badger")["exercises"][0]["status"] != "passed"
 
 
 def test_foreign_files_in_the_output_folder_are_refused_and_kept(handed_in, tmp_path):
@@ -112,6 +114,32 @@ def test_foreign_files_in_the_output_folder_are_refused_and_kept(handed_in, tmp_
     (tmp_path / "grades.csv").write_text("mine")
     assert "not written by gdakit" in grade(handed_in, "--out", tmp_path, status=2).stderr
     assert (tmp_path / "grades.csv").read_text() == "mine"
+
+
+def test_a_replaced_score_is_listed_and_a_clash_withdraws_it(tmp_path):
+    out, early, late = tmp_path / "out", tmp_path / "early", tmp_path / "late"
+    write(solved("gda"), early / "ann.ipynb")
+    write(stubs("gda"), late / "ann.ipynb")
+    grade(early, "--out", out)
+    assert "ann: 100 to 0" in grade(late, "--out", out).stdout
+    grade(early, late, "--out", out)
+    assert grades(out) == {"ann": "", "ann~early": "100", "ann~late": "0"}
+
+
+def test_results_among_the_submissions_are_no_student(handed_in, tmp_path):
+    assert "holds the submissions" in grade(handed_in, "--out", handed_in, status=2).stderr
+    grade(handed_in, "--out", handed_in / "first")
+    grade(handed_in, "--out", tmp_path / "second")
+    assert grades(tmp_path / "second") == grades(handed_in / "first")
+
+
+def test_an_interrupt_during_collection_is_not_blamed_on_the_suite(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(fixtures, "generator", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        Grader(assignment("gda"), "1")
 
 
 def test_results_do_not_depend_on_jobs(tmp_path):

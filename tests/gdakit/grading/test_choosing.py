@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.notebooks import reference_source, solved, stubs
+from gdakit.building.notebooks import as_text
+from gdakit.grading.choosing import Chooser, Ungradable
+from tests.notebooks import assignment, reference_source, solved, stubs
 
 WRONG_PHI = "def estimate_phi(y):\n    return 0.1"
 
@@ -34,6 +36,18 @@ def test_what_is_no_notebook_has_no_score(grade, content, reason):
 def test_the_wrong_assignment_has_no_score(grade, other):
     record = grade(solved(other))
     assert (record.score, record.reason) == (None, f"gda.ipynb is the assignment {other}, not gda.")
+
+
+def test_carry_overs_do_not_mislead_about_which_assignment_it_is():
+    chooser = Chooser(assignment("fisher"))
+    chooser.add("mine.ipynb", as_text(solved("robust")).encode())
+    with pytest.raises(Ungradable, match="is the assignment robust, not fisher"):
+        chooser.choose()
+
+
+def test_another_courses_predict_has_no_score_but_one_lone_answer_has(grade):
+    assert grade({"hw3.py": b"def predict(model, x):\n    return model(x)"}).score is None
+    assert grade({"hw3.py": b"def estimate_phi(labels):\n    return labels.mean()"}).score == 5
 
 
 def test_two_different_answers_are_not_guessed_between(grade):

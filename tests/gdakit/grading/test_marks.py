@@ -131,6 +131,26 @@ def test_a_diagnosis_survives_another_way_of_writing(grade, name, source, mistak
     assert words in result.message
 
 
+@pytest.mark.parametrize("package", ["numpy", "pylab"])
+def test_a_star_import_works(grade, package):
+    source = f"from {package} import *\ndef estimate_phi(y):\n    return mean(y)"
+    assert grade(solved("gda", estimate_phi=source)).score == 100
+
+
+def test_a_later_exercises_mistake_is_not_laid_on_its_caller(grade):
+    posterior = (
+        "def log_posterior(X, *model):\n    theta, theta0 = linear_boundary(*model)\n"
+        "    return -np.logaddexp(0, np.outer(X @ theta + theta0, [1, -1]))"
+    )
+    boundary = dict(wrong_answers())["linear_boundary"]
+    assert grade(solved("gda", log_posterior=posterior)).score == 100
+    result = exercise(
+        grade(solved("gda", log_posterior=posterior, linear_boundary=boundary)), "log_posterior"
+    )
+    assert result.mistakes == []
+    assert "calls `linear_boundary`, which comes later" in result.message
+
+
 def test_the_reference_does_not_answer_for_a_later_exercise(grade):
     density = "def gaussian_log_density(X, mean, cov):\n    return log_sum_exp(X)"
     estimate = "def estimate_phi(y):\n    return class_means(y[:, None], y)[1, 0] * y.mean()"
@@ -211,6 +231,7 @@ def test_each_kind_of_failure_is_told_apart(grade, body, problem, words):
         "np.log(0 * y)",
         "import scipy.stats, pandas as pd",
         "display(y)",
+        "np.f2py, np.testing, np.polynomial, np.fft, np.random.default_rng()",
         "np.seterr(all='raise')",
         "import matplotlib.pyplot as plt; plt.plot(y); plt.show()",
         "open('notes.txt', 'w').write('x')",

@@ -5,6 +5,7 @@ import sys
 import psutil
 import pytest
 
+from gdakit.errors import UserError
 from gdakit.grading import runner
 from gdakit.sandbox import limits
 from tests.grading import exercise, losses
@@ -84,9 +85,10 @@ def test_a_hang_in_a_shared_helper_gets_the_full_time_once(grade, allowances):
 
 def test_groups_passed_before_a_hang_keep_their_marks(grade):
     source = reference_source("gda", "log_sum_exp").replace(
-        "    largest =", "    while np.isinf(A).any(): pass\n    largest ="
+        "    largest =", "    while abs(A).max() > 999: pass\n    largest ="
     )
-    assert losses(grade(solved("gda", log_sum_exp=source))) == {"log_sum_exp": 2}
+    groups = exercise(grade(solved("gda", log_sum_exp=source)), "log_sum_exp").groups
+    assert [group.score for group in groups] == [3, 1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -101,6 +103,13 @@ def test_the_reference_cannot_be_made_to_harm_the_grader(grade, call):
     source = f"def pooled_covariance(X, y):\n    {call}"
     record = grade(solved("gda", class_means="", pooled_covariance=source))
     assert losses(record) == {"class_means": 10, "pooled_covariance": 15}
+
+
+def test_an_interpreter_that_cannot_start_stops_the_run(grade, gda_grader, monkeypatch):
+    gda_grader.close()
+    monkeypatch.setattr(sys, "executable", "/nowhere/python")
+    with pytest.raises(UserError, match="/nowhere/python"):
+        grade(solved("gda"))
 
 
 def test_a_sandbox_that_dies_gives_no_score_and_is_replaced(grade, gda_grader, monkeypatch):

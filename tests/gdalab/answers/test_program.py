@@ -2,7 +2,7 @@
 
 import pytest
 
-from gdalab.answers.cells import Cell
+from gdalab.answers.cells import Cell, read_cells
 from gdalab.answers.loading import Functions
 from gdalab.answers.program import Layout, extract
 
@@ -48,6 +48,125 @@ def call(*sources, name="first"):
         ),
         pytest.param(["def first(): return 1", "first = float(first())"], id="scratch call"),
         pytest.param(["first = lambda: 1"], id="lambda"),
+        pytest.param(
+            ["n = 1", "def first(): return n", "n = 5\nprint(n)"], id="constant tried out"
+        ),
+        pytest.param(
+            ["def f(): return 1\ndef first(): return f()", "def f(x): return x"],
+            id="helper's namesake",
+        ),
+        pytest.param(["def math(): pass\ndef first(): return math() or 1"], id="empty helper"),
+        pytest.param(
+            [
+                "from operator import pow\ndef first(): return len(str(pow(1, 1)))",
+                "from math import pow",
+            ],
+            id="own import",
+        ),
+        pytest.param(
+            [
+                "from IPython.display import Math, display\ndef first(): return display(Math('x')) or 1"
+            ],
+            id="display",
+        ),
+        pytest.param(
+            [
+                "class H:\n    def one(self):\n        import scipy\n        return 1",
+                "def first(): return H().one()",
+            ],
+            id="unused import in a method",
+        ),
+        pytest.param(
+            [
+                "from dataclasses import dataclass\nfrom typing import ClassVar",
+                "@dataclass\nclass P:\n    k: ClassVar[int] = 1\n    n: int",
+                "def first(): return P(1).n",
+            ],
+            id="class variable",
+        ),
+        pytest.param(
+            ["def h(): print()", "    h(data)", "def first(): return h() or 1"],
+            id="indented scratch",
+        ),
+        pytest.param(
+            ["def first():\n    n = 0", "    n += 1", "    return n"], id="split in three"
+        ),
+        pytest.param(
+            ["from gdalab import hint", "def first(): return hint('first') or 1"],
+            id="hint left inside",
+        ),
+        pytest.param(
+            ["n = 0\ndef first():\n    global n\n    n += 1\n    return 1"], id="global counter"
+        ),
+        pytest.param(["n = 0", "def first(): return n", "n = 1"], id="constant fixed later"),
+        pytest.param(
+            ["n = 1", "def first(): return n", "n = 2\ndef second(): return n"],
+            id="constants of one name",
+        ),
+        pytest.param(
+            ["t = {'a': {}}", "t['a']['b'] = 1", "def first(): return t['a']['b']"],
+            id="filled in another cell",
+        ),
+        pytest.param(
+            ["n = 0", "n += 1", "def first(): return n", "while True: n += 1"],
+            id="updated in another cell",
+        ),
+        pytest.param(["class H: pass", "H.n = 1", "def first(): return H.n"], id="class patched"),
+        pytest.param(["def first(): return first.n\nfirst.n = 1"], id="function attribute"),
+        pytest.param(
+            [
+                "import functools\n@functools.singledispatch\ndef h(x): return 0",
+                "@h.register(int)\ndef _(x): return 1",
+                "def first(): return h(5)",
+            ],
+            id="registered",
+        ),
+        pytest.param(
+            [
+                "from math import pow",
+                "from operator import *\ndef first(): return len(str(pow(1, 1)))",
+            ],
+            id="later star import",
+        ),
+        pytest.param(["%time n = 1", "def first(): return n"], id="line magic"),
+        pytest.param(
+            ["get_ipython().run_cell_magic('time', '', 'def first(): return 1')"],
+            id="exported cell magic",
+        ),
+        pytest.param(
+            ["def first(): return 1", "%%timeit\ndef first(): return 0"], id="timeit binds nothing"
+        ),
+        pytest.param(
+            ["def first(): return 1", "if False:\n    def first(): return 0"], id="switched off"
+        ),
+        pytest.param(
+            ["if __name__ == '__main__':\n    def first():\n        return 1\n    print(first())"],
+            id="beside a test",
+        ),
+        pytest.param(
+            ["def show(a):\n    print(a)", "    def first():\n        return 1"],
+            id="indented after a helper",
+        ),
+        pytest.param(
+            ["def first():\n    n = 1", "    def inner(): return n\n    return inner()"],
+            id="split at an inner def",
+        ),
+        pytest.param(
+            ["def first(): return 1", "def first():\n    n = 0\nreturn n"], id="return outside"
+        ),
+        pytest.param(["def first(): return 1", "def first(a, a): return 0"], id="does not compile"),
+        pytest.param(
+            ["def first(): pass", "import functools\nfirst = functools.partial(abs, -1)"],
+            id="partial beside a stub",
+        ),
+        pytest.param(
+            ["def up(f): return lambda: f() + 1\ndef first(): return 0\nfirst = up(first)"],
+            id="own wrapper",
+        ),
+        pytest.param(
+            ["def first(): return 0", "old = first\ndef first(): return old() + 1"],
+            id="builds on its old self",
+        ),
         pytest.param(["def mine(): return 1", "def first(): return 0", "first = mine"], id="alias"),
         pytest.param(["import functools\nfirst = functools.partial(abs, -1)"], id="partial"),
         pytest.param(
@@ -163,6 +282,37 @@ def test_the_meant_code_is_run(cells):
 def test_demonstrations_are_not_run(cells):
     with pytest.raises(NameError):
         call(*cells)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (
+            "def first():\n    n = 1\nreturn n",
+            "'return' outside function (line 3 of its cell: `return n`)",
+        ),
+        ("n = (1\ndef first(): return n", "was never closed (line 1 of its cell: `n = (1`)"),
+    ],
+)
+def test_a_syntax_error_in_an_answers_way_is_reported_as_one(source, words):
+    (detail,) = extract([Cell(source)], LAYOUT).answers["first"].broken.values()
+    assert words in detail
+
+
+def test_a_helper_that_is_passed_over_is_noted():
+    sources = ["def h(): return 1\ndef first(): return h()", "def h(): return 2\ndef second(): h()"]
+    notes = extract(list(map(Cell, sources)), LAYOUT).notes
+    assert "`first` uses the `h` of cell 1, not that of cell 2." in notes
+
+
+def test_a_colab_export_keeps_its_cells():
+    script = (
+        '"""gda"""\n\ndef h(): return 1\ndef first():\n    """Doc.\n\n"""\n    return h()\n\n'
+        '"""A "text" cell"""\n\n# Commented out IPython magic to ensure Python compatibility.\n'
+        "# %%time\n# def h(): return 2\n# def second(): return h()\n"
+    )
+    functions = Functions(extract(read_cells("gda.py", script.encode()), LAYOUT).recipes())
+    assert (functions["first"](), functions["second"]()) == (1, 2)
 
 
 def test_a_failed_import_is_blamed_where_it_is_used():
