@@ -65,7 +65,8 @@ def call(*sources, name="first"):
         ),
         pytest.param(
             [
-                "from IPython.display import Math, display\ndef first(): return display(Math('x')) or 1"
+                "from IPython.display import Math, display",
+                "def first(): return display(Math('x')) or 1",
             ],
             id="display",
         ),
