@@ -1,4 +1,4 @@
-"""How fast `gdakit grade` is: python -m benchmarks.grading {nbgrader,scale,commands}."""
+"""How fast `gdakit grade` is: python -m benchmarks.grading --help."""
 
 import csv
 import shutil
@@ -13,7 +13,7 @@ import typer
 
 from benchmarks.timing import timed
 from examples.invented_class import notebooks
-from gdakit.building.notebooks import as_text
+from gdakit.building.notebooks import as_text, run_notebook, solved_notebook
 from gdakit.course import Course
 from gdakit.suite.collected import collect
 from gdalab.answers.cells import read_cells
@@ -139,12 +139,22 @@ def commands(repeats: int = 5) -> None:
     report("init", "init", "course")
     report("learn --no-open", "learn", "--no-open")
     for name in COURSE.names():
-        solved = COURSE.solutions / f"{name}.ipynb"
-        report(f"grade {name}, one notebook", "grade", name, solved, "--out", "out")
-        report(f"check {name}", "check", solved)
+        notebook = COURSE.solutions / f"{name}.ipynb"
+        report(f"grade {name}, one notebook", "grade", name, notebook, "--out", "out")
+        report(f"check {name}", "check", notebook)
         report(f"release {name}", "release", name, "--out", "out")
         report(f"gradescope {name}", "gradescope", name, "--out", "out.zip")
         report(f"build {name} --check", "build", name, "--check")
+
+
+@app.command()
+def solved() -> None:
+    """Each solved notebook from top to bottom, with the kernel's start. A warning is an error."""
+    for assignment in map(COURSE.assignment, COURSE.names()):
+        start = time.perf_counter()
+        checks = assignment.checks_path.read_bytes()
+        run_notebook(solved_notebook(assignment), assignment.name, checks)
+        print(f"{assignment.name}: {time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

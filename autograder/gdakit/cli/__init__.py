@@ -20,20 +20,14 @@ from gdakit.terminal import printable
 
 app = typer.Typer(
     help="Autograded notebooks on Gaussian discriminant analysis and Fisher's LDA.",
+    context_settings={"max_content_width": 110},
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(grade)
-app.command()(init)
-app.command()(new)
-app.command()(build)
-app.command()(export)
-app.command()(release)
-app.command()(gradescope)
-app.command()(learn)
-app.command()(check)
+for command in (learn, check, release, grade, export, gradescope, init, new, build):
+    app.command()(command)
 app.add_typer(canvas, name="canvas")
 app.add_typer(serve, name="serve")
 

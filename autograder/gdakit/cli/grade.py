@@ -82,15 +82,16 @@ def grade(
 
 
 def _describe(summary: "Summary", max_score: float, out: Path) -> str:
+    standing = summary.standing
     counts = {
         "graded": summary.graded,
         "unchanged": summary.unchanged,
         "kept from earlier runs": summary.kept,
     }
     lines = ["Submissions: " + ", ".join(f"{n} {what}" for what, n in counts.items() if n) + "."]
-    if summary.scores:
+    if standing.scores:
         lines.append(
-            f"Mean score: {sum(summary.scores) / len(summary.scores):.1f} of {max_score:g}."
+            f"Mean score: {sum(standing.scores) / len(standing.scores):.1f} of {max_score:g}."
         )
     if summary.rescored:
         lines.append(f"Earlier scores replaced: {len(summary.rescored)}")
@@ -98,14 +99,14 @@ def _describe(summary: "Summary", max_score: float, out: Path) -> str:
             lines.append(
                 f"  {student}: {before:g} to {'no score' if after is None else f'{after:g}'}"
             )
-    if summary.ungraded:
-        lines.append(f"No score for {len(summary.ungraded)} (all are in the report):")
-        listed = list(summary.ungraded.items())[:_MOST_LISTED]
+    if standing.ungraded:
+        lines.append(f"No score for {len(standing.ungraded)} (all are in the report):")
+        listed = list(standing.ungraded.items())[:_MOST_LISTED]
         lines += [" ".join(f"  {student}: {reason}".splitlines()) for student, reason in listed]
-    if names := ", ".join(summary.outdated[:_MOST_LISTED]):
+    if names := ", ".join(standing.outdated[:_MOST_LISTED]):
         lines.append(
             f"Graded with another suite, seed or gdakit, and not among these paths:"
-            f" {len(summary.outdated)} ({names}). Grade them again."
+            f" {len(standing.outdated)} ({names}). Grade them again."
         )
     files = {"Report": "report.html", "Grades": "grades.csv", "Feedback": "feedback"}
     return "\n".join([*lines, *(f"{label + ':':<10}{out / file}" for label, file in files.items())])

@@ -12,7 +12,7 @@ from gdakit.terminal import printable
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Files already there are kept.")],
 ) -> None:
-    """Make your own copy of the course, to edit and to use with nbgrader."""
+    """Copy the course, to edit and to use with nbgrader."""
     from gdakit.nbgrader_course.creation import create_course
 
     for line in create_course(folder, Course.packaged()):

@@ -1,7 +1,8 @@
 """Grading a class into an output folder."""
 
 import gc
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,24 +15,18 @@ from gdakit.grading.grader import Grader
 from gdakit.grading.pool import WRITING, Workers
 from gdakit.grading.seed import stored_seed
 from gdakit.intake import find_submissions
-from gdakit.outputs.adjustments import Adjustment, create_adjustments, read_adjustments
+from gdakit.outputs.adjustments import create_adjustments, read_adjustments
 from gdakit.outputs.feedback import render_feedback
 from gdakit.outputs.folder import claimed, seed_path
-from gdakit.outputs.grades import final_score, write_grades
 from gdakit.outputs.records import (
     DamagedRecord,
     Record,
-    feedback_path,
     read_record,
-    read_records,
     record_path,
-    write_record,
 )
-from gdakit.outputs.report import render_report
+from gdakit.outputs.writing import ResultsFolder, Standing
 from gdakit.submission import Submission
 from gdalab.answers.cells import import_nbformat
-
-Adjustments = Mapping[str, Sequence[Adjustment]]
 
 
 @dataclass
@@ -42,9 +37,7 @@ class Summary:
     unchanged: int = 0
     kept: int = 0
     rescored: dict[str, tuple[float, float | None]] = field(default_factory=dict)
-    outdated: list[str] = field(default_factory=list)
-    ungraded: dict[str, str] = field(default_factory=dict)
-    scores: list[float] = field(default_factory=list)
+    standing: Standing = field(default_factory=Standing)
 
 
 class _Change(NamedTuple):
@@ -71,7 +64,7 @@ def grade_class(
     with claimed(out, assignment.name):
         earlier = {path.stem for path in (out / "results").glob("*.json")}
         present = {submission.student for submission in submissions}
-        adjustments = read_adjustments(out, earlier | present)
+        folder = ResultsFolder(out, read_adjustments(out, earlier | present))
         create_adjustments(out)
         grader = Grader(assignment, _class_seed(assignment, out, seed), confined, [out, *paths])
         # Done once for all workers, who then share these pages instead of copying them.
@@ -81,28 +74,30 @@ def grade_class(
         summary = Summary(kept=len(earlier - present))
 
         def work(index: int) -> _Change:
-            return _grade_into(out, grader, submissions[index], adjustments)
+            return _grade_into(folder, grader, submissions[index])
 
         workers = Workers(work, at_exit=grader.close)
         on_progress(0, len(submissions))
         for done, (index, change) in enumerate(workers.run(len(submissions), jobs), 1):
             if change is None:
                 record = grader.ungraded(submissions[index], "Reading it crashed the grader.")
-                _store(out, record, adjustments)
+                folder.store(record)
                 change = _Change(is_new=True)
             summary.unchanged += not change.is_new
             summary.graded += change.is_new
             if change.before is not None and change.before != change.after:
                 summary.rescored[submissions[index].student] = (change.before, change.after)
             on_progress(done, len(submissions))
-        clashing = {student.partition("~")[0] for student in present if "~" in student}
+        stems = Counter(student.partition("~")[0] for student in present)
         for student in earlier - present:
             record = read_record(record_path(out, student))
-            if student in clashing and record.score is not None:
-                _store(out, _superseded(record), adjustments)
+            if stems[student] > 1 and record.score is not None:
+                folder.store(_superseded(record))
             else:
-                _write_feedback(out, record, adjustments)
-        _write_class_files(out, grader, adjustments, summary)
+                folder.write_feedback(record)
+        summary.standing = folder.write_class_files(
+            assignment.name, grader.setup, grader.explanations()
+        )
     return summary
 
 
@@ -116,18 +111,16 @@ def _class_seed(assignment: Assignment, out: Path, given: int | None) -> str:
     return stored_seed(path)
 
 
-def _grade_into(
-    out: Path, grader: Grader, submission: Submission, adjustments: Adjustments
-) -> _Change:
+def _grade_into(folder: ResultsFolder, grader: Grader, submission: Submission) -> _Change:
     previous = None
     with suppress(FileNotFoundError, DamagedRecord):
-        previous = read_record(record_path(out, submission.student))
+        previous = read_record(record_path(folder.path, submission.student))
     record = grader.grade(submission, previous)
     with WRITING:
         if record == previous:
-            _write_feedback(out, record, adjustments)
+            folder.write_feedback(record)
         else:
-            _store(out, record, adjustments)
+            folder.store(record)
     return _Change(record != previous, previous.score if previous else None, record.score)
 
 
@@ -137,40 +130,3 @@ def _superseded(record: Record) -> Record:
         f"Now listed as {record.student}~…, for each of its hand-ins. It scored {record.score:g}."
     )
     return replace(record, score=None, reason=reason, exercises=[], fingerprint="")
-
-
-def _store(out: Path, record: Record, adjustments: Adjustments) -> None:
-    write_record(out, record)
-    _write_feedback(out, record, adjustments)
-
-
-def _write_feedback(out: Path, record: Record, adjustments: Adjustments) -> None:
-    page = render_feedback(record, adjustments.get(record.student, ())).encode(errors="replace")
-    path = feedback_path(out, record.student)
-    if not path.exists() or path.read_bytes() != page:
-        write_atomically(path, page)
-
-
-def _write_class_files(
-    out: Path, grader: Grader, adjustments: Adjustments, summary: Summary
-) -> None:
-    records = []
-    for record in read_records(out):
-        record.code = ""  # the bulk of a record, and of no use to the class's files
-        records.append(record)
-        score = final_score(record.score, adjustments.get(record.student, ()))
-        if score is None:
-            summary.ungraded[record.student] = record.reason
-        else:
-            summary.scores.append(score)
-        if record.fingerprint and not record.fingerprint.startswith(grader.setup):
-            summary.outdated.append(record.student)
-    write_grades(out, records, adjustments)
-    report = render_report(
-        grader.assignment.name,
-        records,
-        adjustments,
-        explanations=grader.explanations(),
-        outdated=summary.outdated,
-    )
-    write_atomically(out / "report.html", report)
