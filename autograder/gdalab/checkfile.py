@@ -21,7 +21,8 @@ SUFFIX = ".checks"
 
 _HEADING = ("fingerprint", "data", "made")
 # Most of a file is 8-byte floats, so xz is told to model each of the 2**3 places apart.
-_XZ = [{"id": lzma.FILTER_LZMA2, "dict_size": 2**20, "lc": 1, "lp": 3, "pb": 3}]
+# The rest has long repeats, and `nice_len` has it look for the longest that it can store.
+_XZ = [{"id": lzma.FILTER_LZMA2, "dict_size": 2**20, "lc": 1, "lp": 3, "pb": 3, "nice_len": 273}]
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,7 @@ def encode(value: object) -> bytes:
             return {"dict": {key: outline(part) for key, part in item.items()}}
         return {"opaque": item.description} if isinstance(item, Opaque) else item
 
-    header = json.dumps(outline(value)).encode()
+    header = json.dumps(outline(value), separators=(",", ":")).encode()
     return b"".join([len(header).to_bytes(4, "big"), header, *contents])
 
 

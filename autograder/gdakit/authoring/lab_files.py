@@ -11,14 +11,6 @@ from gdakit.course import Assignment
 
 _SUFFIXES = (".py", ".csv", ".md", ".html", ".css")
 _IMPORT = re.compile(r"\b(?:from +\S+ +)?import +(?:\([^)]*\)|.*)")
-# Students call these, and may ask for their help texts.
-_DOCUMENTED = ("datasets/", "plots/", "notebook/commands.py", "notebook/sliders.py")
-_PROSE = re.compile(
-    r"""(?msx) ^[ ]*+\#[^\n]*
-    | (?P<lead>\A|:\n[ ]++) "{3}.*?"{3}$
-    | (?P<string>"{3}.*?"{3})  # any other long string, whose lines are not to be taken for comments
-    """
-)
 
 
 @cache
@@ -58,18 +50,6 @@ def lab_files_used(assignment: Assignment) -> dict[str, str]:
         )
 
     return {path: content for path, content in files.items() if is_used(PurePosixPath(path))}
-
-
-def without_prose(path: str, text: str) -> str:
-    """A file with its comments and docstrings emptied, to save space. Lines keep their numbers."""
-    if not path.endswith(".py") or path.removeprefix("gdalab/").startswith(_DOCUMENTED):
-        return text
-
-    def emptied(found: re.Match[str]) -> str:
-        start = "" if found["lead"] is None else found["lead"] + '""'
-        return found["string"] or start + "\n" * (found[0].count("\n") - start.count("\n"))
-
-    return _PROSE.sub(emptied, text)
 
 
 def _imported(sources: Iterable[str], names: Iterable[str]) -> set[str]:

@@ -9,9 +9,10 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from gdakit.authoring.lab_files import lab_files_used, without_prose
+from gdakit.authoring.lab_files import lab_files_used
 from gdakit.authoring.notebooks import student_notebook
 from gdakit.authoring.pages import page
+from gdakit.authoring.shortened_code import shortened
 from gdakit.course import Assignment
 from gdakit.support.files import digest_of
 from gdalab.checkfile import heading_of
@@ -22,6 +23,17 @@ from gdalab.execution.unpacking_cell import FUNCTION, PACKED_LINE_START
 LIBRARIES = ("numpy", "matplotlib", "ipywidgets", "jinja2", "cloudpickle", "psutil")
 
 _LINE_LENGTH = 4000  # few lines, for the editors that do not fold the cell
+# Folders compress better together. But an edit adds its whole part to the history of each of the
+# four built notebooks, which may grow by 100 KB in all, so a part of code stays under 25 KB.
+_PACKED_WITH = {
+    "gdalab": "gdalab/execution",
+    "gdalab/checking": "gdalab/locating",
+    "gdalab/datasets": "gdalab/display",
+    "gdalab/display/templates": "gdalab/display",
+    "gdalab/guests": "gdalab/notebook",
+    "gdalab/judging": "gdalab/diagnosis",
+    "gdalab/local": "gdalab/notebook",
+}
 _FOLDED_AND_LOCKED = {
     "cellView": "form",  # Colab
     "jupyter": {"source_hidden": True},  # JupyterLab, Jupyter Notebook and VS Code
@@ -86,11 +98,12 @@ def _digest(assignment: Assignment, stubs: Any) -> str:
 
 
 def _in_parts(files: dict[str, str]) -> list[dict[str, str]]:
-    """A part for each folder and each data set, so that an edit changes few of the cell's lines."""
+    """A part for each data set and each folder or few, so that an edit changes few lines."""
     parts: dict[str, dict[str, str]] = defaultdict(dict)
     for path, text in files.items():
-        part = path if path.endswith(".csv") else str(PurePosixPath(path).parent)
-        parts[part][path] = without_prose(path, text)
+        folder = str(PurePosixPath(path).parent)
+        part = path if path.endswith(".csv") else _PACKED_WITH.get(folder, folder)
+        parts[part][path] = shortened(path, text)
     return list(parts.values())
 
 

@@ -125,12 +125,16 @@ def test_it_carries_only_the_data_and_the_plots_that_it_uses():
 
 
 def code_of(source):
-    """Each node with its line, but for docstrings' texts."""
+    """Each node with its line, but for docstrings' texts and functions' annotations."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         match node:
             case ast.Expr(value=ast.Constant(value=str())):
                 node.value.value = ""
+            case ast.arg():
+                node.annotation = None
+            case ast.FunctionDef():
+                node.returns = None
     return ast.dump(tree), [getattr(node, "lineno", 0) for node in ast.walk(tree)]
 
 
