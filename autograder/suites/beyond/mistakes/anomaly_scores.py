@@ -30,14 +30,7 @@ def density_not_logged(reference, X_normal, y_normal, X):
     """You return the density p(x), or minus it, with no logarithm. The score is −log p(x), which
     still tells far rows apart after p(x) has underflowed."""
     yield np.exp(-reference.anomaly_scores(X_normal, y_normal, X))
-    yield (-np.exp(-reference.anomaly_scores(X_normal, y_normal, X)))
-
-
-@mistake
-def one_score_per_class(reference, X_normal, y_normal, X):
-    """You return a score for every class. Add the classes' joint densities, so that each row gets
-    one number."""
-    return -joint(reference, X_normal, y_normal, X)
+    yield -np.exp(-reference.anomaly_scores(X_normal, y_normal, X))
 
 
 @mistake
@@ -51,10 +44,10 @@ def best_class_only(reference, X_normal, y_normal, X):
 def logs_summed(reference, X_normal, y_normal, X):
     """You add up or average the classes' logarithms, so a row must fit every class to look normal.
     Add the densities and then take the log: that is log-sum-exp."""
-    yield (-joint(reference, X_normal, y_normal, X).sum(axis=1))
-    yield (-joint(reference, X_normal, y_normal, X).mean(axis=1))
-    priors = reference.class_priors(y_normal)
-    yield (-(joint(reference, X_normal, y_normal, X) - np.log(priors)) @ priors)
+    table, priors = joint(reference, X_normal, y_normal, X), reference.class_priors(y_normal)
+    yield -table.sum(axis=1)
+    yield -table.mean(axis=1)
+    yield -(table - np.log(priors)) @ priors
 
 
 @mistake
@@ -76,9 +69,9 @@ def prior_counted_twice(reference, X_normal, y_normal, X):
 def posterior_used(reference, X_normal, y_normal, X):
     """Your score comes from the posterior. That has already been divided by p(x), the very thing
     that says how unusual a row is. Start from the log joint."""
-    yield (-reference.class_log_posterior(X, *fit(reference, X_normal, y_normal)).max(axis=1))
     posterior = reference.class_log_posterior(X, *fit(reference, X_normal, y_normal))
-    yield (-reference.log_sum_exp(posterior))
+    yield -posterior.max(axis=1)
+    yield -reference.log_sum_exp(posterior)
 
 
 @mistake

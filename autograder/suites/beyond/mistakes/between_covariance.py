@@ -21,7 +21,7 @@ def unweighted_sum(reference, priors, means):
     """The centre is right, but the outer products all count alike. Weight each by its class's
     prior."""
     yield scatter(means, priors @ means)
-    yield (scatter(means, priors @ means) / len(means))
+    yield scatter(means, priors @ means) / len(means)
 
 
 @mistake
@@ -30,7 +30,7 @@ def priors_ignored(reference, priors, means):
     products."""
     yield reference.between_covariance(uniform(priors), means)
     yield scatter(means, means.mean(axis=0))
-    yield (scatter(means, means.mean(axis=0)) / (len(means) - 1))
+    yield scatter(means, means.mean(axis=0)) / (len(means) - 1)
 
 
 @mistake
@@ -48,13 +48,6 @@ def not_centred(reference, priors, means):
 
 
 @mistake
-def centre_averaged_twice(reference, priors, means):
-    """Your overall mean is K times too small. The priors sum to 1, so the weighted sum of the means
-    is already an average."""
-    return weighted(priors, means - priors @ means / len(means))
-
-
-@mistake
 def centre_is_a_number(reference, priors, means):
     """Your overall mean is one number, summed over the features as well as the classes. It should
     be a vector, with an entry for each feature."""
@@ -64,8 +57,8 @@ def centre_is_a_number(reference, priors, means):
 @mistake
 def averaged_twice(reference, priors, means):
     """Your B is divided by K or K − 1. The priors sum to 1, so no divisor is needed."""
-    yield (reference.between_covariance(priors, means) / len(means))
-    yield (reference.between_covariance(priors, means) / (len(means) - 1))
+    yield reference.between_covariance(priors, means) / len(means)
+    yield reference.between_covariance(priors, means) / (len(means) - 1)
 
 
 @mistake(credit=Credit.CONVENTION)

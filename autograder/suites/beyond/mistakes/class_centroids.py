@@ -17,24 +17,11 @@ def divided_by_all_rows(reference, X, y):
 
 
 @mistake
-def sums_not_means(reference, X, y):
-    """Row k is the sum of class k's rows. It still has to be divided by their number."""
-    return sums(X, y)
-
-
-@mistake
 def mean_of_all_entries(reference, X, y):
     """Each class is reduced to one number, the mean over its rows and its features together.
     Average down the rows only, so that each feature keeps its own mean."""
     yield np.array([np.full(X.shape[1], rows.mean()) for rows in by_class(X, y)])
     yield np.array([rows.mean() for rows in by_class(X, y)])
-
-
-@mistake
-def sum_of_all_entries(reference, X, y):
-    """Every entry of row k is the sum of all of class k's features over its number of rows. Sum
-    down the rows only, so that each feature keeps its own total."""
-    return np.array([np.full(X.shape[1], rows.sum() / len(rows)) for rows in by_class(X, y)])
 
 
 @mistake(credit=Credit.SPECIAL_CASE)

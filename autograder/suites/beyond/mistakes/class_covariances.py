@@ -21,8 +21,8 @@ def second_moments(X, y):
 def unbiased_divisor(reference, X, y):
     """Each Σ_k is m_k/(m_k − 1) times too large. That is the unbiased estimate, which `np.cov`
     gives by default; the maximum-likelihood estimate divides by m_k."""
-    yield (scatters(X, y) / (sizes(y) - 1))
-    yield (scatters(X, y) / np.maximum(sizes(y) - 1, 1))
+    yield scatters(X, y) / (sizes(y) - 1)
+    yield scatters(X, y) / np.maximum(sizes(y) - 1, 1)
 
 
 @mistake
@@ -30,12 +30,6 @@ def divided_by_all_rows(reference, X, y):
     """Each class's scatter is divided by m, the number of all rows. That suits the shared Σ, but a
     class's own covariance divides by its own size, m_k."""
     return scatters(X, y) / len(y)
-
-
-@mistake
-def divided_by_features(reference, X, y):
-    """Each class's scatter is divided by d, the number of columns. Divide by its number of rows."""
-    return scatters(X, y) / X.shape[1]
 
 
 @mistake
@@ -63,21 +57,14 @@ def not_centred(reference, X, y):
 def all_rows_in_every_class(reference, X, y):
     """Each Σ_k sums over all the rows of X, measured from μ_k. Only class k's own rows belong in
     it."""
-    yield (np.array([scatter(X, mean) for mean in reference.class_centroids(X, y)]) / sizes(y))
-    yield (np.array([scatter(X, mean) for mean in reference.class_centroids(X, y)]) / len(y))
+    yield np.array([scatter(X, mean) for mean in reference.class_centroids(X, y)]) / sizes(y)
+    yield np.array([scatter(X, mean) for mean in reference.class_centroids(X, y)]) / len(y)
 
 
 @mistake
 def shared_for_every_class(reference, X, y):
     """Every class gets the same, pooled matrix. Here each class keeps its own covariance."""
     return pooled(reference.class_priors(y), reference.class_covariances(X, y)).copy()
-
-
-@mistake
-def centred_on_one_number(reference, X, y):
-    """Each class is centred on one number, the mean over its rows and its features together. Each
-    feature has a mean of its own."""
-    return np.array([scatter(rows, rows.mean()) for rows in by_class(X, y)]) / sizes(y)
 
 
 @mistake

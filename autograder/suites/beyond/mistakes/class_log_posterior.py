@@ -34,14 +34,6 @@ def normalised_over_examples(reference, X, priors, means, covs):
 
 
 @mistake
-def normalised_over_everything(reference, X, priors, means, covs):
-    """The whole table shares one normaliser, so a row's answer depends on the other rows. Each row
-    needs its own p(x)."""
-    joint = reference.log_joint(X, priors, means, covs)
-    return joint - reference.log_sum_exp(joint.reshape(1, -1))
-
-
-@mistake
 def normaliser_along_columns(reference, X, priors, means, covs):
     """Row k's normaliser is subtracted from column k, because an (m,) array broadcasts along the
     last axis. Make it a column first."""
@@ -62,8 +54,8 @@ def logs_divided(reference, X, priors, means, covs):
     """You divide one logarithm by another. Dividing probabilities means subtracting their
     logarithms."""
     joint = reference.log_joint(X, priors, means, covs)
-    yield (joint / reference.log_sum_exp(joint)[:, None])
-    yield (joint / joint.sum(axis=1, keepdims=True))
+    yield joint / reference.log_sum_exp(joint)[:, None]
+    yield joint / joint.sum(axis=1, keepdims=True)
 
 
 @mistake
@@ -92,10 +84,10 @@ def shared_covariance_used(reference, X, priors, means, covs):
 def raw_densities(reference, X, priors, means, covs):
     """Far points give NaN or infinities. That happens when the densities are exponentiated as they
     are: they underflow to 0, and 0/0 follows. Normalise by subtracting in log space."""
-    joint = np.exp(reference.log_joint(X, priors, means, covs))
-    yield np.log(joint / joint.sum(axis=1, keepdims=True))
     joint = reference.log_joint(X, priors, means, covs)
-    yield (joint - np.log(np.exp(joint).sum(axis=1, keepdims=True)))
+    totals = np.exp(joint).sum(axis=1, keepdims=True)
+    yield np.log(np.exp(joint) / totals)
+    yield joint - np.log(totals)
 
 
 @mistake

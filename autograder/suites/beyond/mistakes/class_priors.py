@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import Credit, mistake
 
-from ..pieces import first_seen, uniform
+from ..pieces import first_seen
 
 
 @mistake
@@ -10,13 +10,6 @@ def divided_by_classes(reference, y):
     """Each count is divided by the number of classes, K. Divide by the number of rows, so that the
     priors sum to 1."""
     return np.bincount(y) / (y.max() + 1)
-
-
-@mistake
-def equal_priors(reference, y):
-    """Every class gets 1/K. The estimate follows the data: a class with more rows has a larger
-    prior."""
-    return uniform(np.unique(y))
 
 
 @mistake
@@ -45,13 +38,6 @@ def two_classes_only(reference, y):
 def last_class_missing(reference, y):
     """The last class is missing. Labels start at 0, so K is one more than the largest label."""
     return reference.class_priors(y)[:-1]
-
-
-@mistake
-def labels_from_one(reference, y):
-    """Your list starts at label 1, so class 0 is never counted. Labels start at 0."""
-    yield np.append(reference.class_priors(y)[1:], 0)
-    yield reference.class_priors(y)[1:]
 
 
 @mistake(credit=Credit.CONVENTION)

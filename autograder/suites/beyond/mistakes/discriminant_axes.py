@@ -48,7 +48,7 @@ def raw_eigenvectors(reference, between, within, n_axes):
     sign as `normalize_direction` does, then scale the axis so that wᵀΣw = 1."""
     yield by_eig(between, within)[:, :n_axes]
     axes = by_cholesky(between, within)[:, :n_axes]
-    yield (axes / np.linalg.norm(axes, axis=0))
+    yield axes / np.linalg.norm(axes, axis=0)
 
 
 @mistake
@@ -78,9 +78,7 @@ def not_sorted(reference, between, within, n_axes):
     """The axes come in the order in which `eig` found them, and it promises no order. Sort them by
     eigenvalue before you keep the first few."""
     vectors = np.linalg.eig(np.linalg.solve(within, between))[1].real
-    yield finished(reference, vectors, within, n_axes)
-    vectors = np.linalg.eig(np.linalg.inv(within) @ between)[1].real
-    yield finished(reference, vectors, within, n_axes)
+    return finished(reference, vectors, within, n_axes)
 
 
 @mistake
@@ -89,8 +87,8 @@ def eigh_on_asymmetric(reference, between, within, n_axes):
     reads only one triangle of it. Whiten first, so that the problem is symmetric."""
     vectors = np.linalg.eigh(np.linalg.solve(within, between))[1][:, ::-1]
     yield finished(reference, vectors, within, n_axes)
-    yield np.linalg.eigh(np.linalg.solve(within, between))[1][:, ::-1][:, :n_axes]
-    yield unit(reference, eigh_on_asymmetric(reference, between, within, n_axes))
+    yield vectors[:, :n_axes]
+    yield unit(reference, vectors[:, :n_axes])
 
 
 @mistake
@@ -127,7 +125,7 @@ def mapped_back_untransposed(reference, between, within, n_axes):
     factor = np.linalg.cholesky(within)
     axes = np.linalg.solve(factor, factor.T @ reference.discriminant_axes(between, within, n_axes))
     yield finished(reference, axes, within, n_axes)
-    yield (unit(reference, axes) * np.linalg.norm(axes, axis=0))
+    yield unit(reference, axes) * np.linalg.norm(axes, axis=0)
 
 
 @mistake

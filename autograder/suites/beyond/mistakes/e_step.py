@@ -59,12 +59,6 @@ def whole_columns_set(reference, X, y, priors, means, covs):
     return R
 
 
-@mistake
-def unlabelled_rows_only(reference, X, y, priors, means, covs):
-    """You return only the unlabelled rows. R has a row for every row of X, labelled or not."""
-    return posterior(reference, X, priors, means, covs)[y < 0]
-
-
 @mistake(credit=Credit.FORM)
 def rows_reordered(reference, X, y, priors, means, covs):
     """The labelled and unlabelled rows come back in two blocks. Row i of R must belong to row i of
@@ -89,13 +83,6 @@ def logs_not_exponentiated(reference, X, y, priors, means, covs):
 
 
 @mistake
-def labels_exponentiated(reference, X, y, priors, means, covs):
-    """Labelled rows hold 1 and e instead of 0 and 1, because they were filled in before the table
-    was exponentiated. Fill them in afterwards."""
-    return np.exp(logs_not_exponentiated(reference, X, y, priors, means, covs))
-
-
-@mistake
 def classes_counted_from_labels(reference, X, y, priors, means, covs):
     """Your function fails when the last class has no labelled row, as it does if K is worked out
     from y. Take K from the model."""
@@ -117,13 +104,6 @@ def logs_normalised(reference, X, y, priors, means, covs):
     shared out in proportion."""
     joint = reference.log_joint(X, priors, means, covs)
     return with_labels(y, joint / joint.sum(axis=1, keepdims=True))
-
-
-@mistake
-def normalised_over_examples(reference, X, y, priors, means, covs):
-    """You normalise down the columns. Each row is shared out among the classes, so it is the rows
-    that must sum to 1."""
-    return with_labels(y, softmax(reference.log_joint(X, priors, means, covs).T).T)
 
 
 @mistake

@@ -28,12 +28,6 @@ def unlabelled_rows_dropped(reference, X, y, priors, means, covs):
 
 
 @mistake
-def labelled_rows_dropped(reference, X, y, priors, means, covs):
-    """Only the unlabelled rows count. Each labelled row adds the log joint of its own class."""
-    return marginals(terms(reference, X, y, priors, means, covs)[1]).sum()
-
-
-@mistake
 def labelled_rows_counted_twice(reference, X, y, priors, means, covs):
     """The labelled rows are counted twice, once with their label and once without. Only the
     unlabelled rows add log p(x)."""
@@ -47,7 +41,7 @@ def unknown_as_last_class(reference, X, y, priors, means, covs):
     one", so set those rows apart before you index with y."""
     yield reference.em_log_likelihood(X, y % len(priors), priors, means, covs)
     _, unlabelled = terms(reference, X, y, priors, means, covs)
-    yield (reference.em_log_likelihood(X, y, priors, means, covs) + unlabelled[:, -1].sum())
+    yield reference.em_log_likelihood(X, y, priors, means, covs) + unlabelled[:, -1].sum()
 
 
 @mistake
@@ -55,7 +49,7 @@ def class_zero_as_unknown(reference, X, y, priors, means, covs):
     """Rows labelled 0 are not scored as labelled rows. Only −1 means unknown; 0 is a class."""
     yield reference.em_log_likelihood(X, np.where(y > 0, y, -1), priors, means, covs)
     joint = reference.log_joint(X, priors, means, covs)
-    yield (reference.em_log_likelihood(X, y, priors, means, covs) - joint[y == 0, 0].sum())
+    yield reference.em_log_likelihood(X, y, priors, means, covs) - joint[y == 0, 0].sum()
 
 
 @mistake
@@ -64,21 +58,6 @@ def every_label_for_every_row(reference, X, y, priors, means, covs):
     with its own label when you index."""
     joint = reference.log_joint(X, priors, means, covs)
     return joint[y >= 0][:, y[y >= 0]].sum() + marginals(joint[y < 0]).sum()
-
-
-@mistake
-def labelled_rows_in_full(reference, X, y, priors, means, covs):
-    """A labelled row adds the log joints of all the classes. Only the entry for its own label
-    belongs in the sum."""
-    joint = reference.log_joint(X, priors, means, covs)
-    return joint[y >= 0].sum() + marginals(joint[y < 0]).sum()
-
-
-@mistake
-def density_not_logged(reference, X, y, priors, means, covs):
-    """An unlabelled row adds p(x) itself. Like the labelled rows, it should add a logarithm."""
-    labelled, unlabelled = terms(reference, X, y, priors, means, covs)
-    return labelled + np.exp(unlabelled).sum()
 
 
 @mistake
@@ -132,7 +111,7 @@ def posterior_for_joint(reference, X, y, priors, means, covs):
     for the features as well as the label."""
     yield reference.class_log_posterior(X, priors, means, covs)[y >= 0, y[y >= 0]].sum()
     labelled = marginals(reference.log_joint(X, priors, means, covs)[y >= 0]).sum()
-    yield (reference.em_log_likelihood(X, y, priors, means, covs) - labelled)
+    yield reference.em_log_likelihood(X, y, priors, means, covs) - labelled
 
 
 @mistake
@@ -140,6 +119,6 @@ def density_underflows(reference, X, y, priors, means, covs):
     """A far row makes your total −inf. That happens when its density is formed before the log is
     taken: by then it has underflowed to 0. Stay in log space, with log-sum-exp."""
     labelled, unlabelled = terms(reference, X, y, priors, means, covs)
-    yield (labelled + np.log(np.exp(unlabelled).sum(axis=1)).sum())
+    yield labelled + np.log(np.exp(unlabelled).sum(axis=1)).sum()
     joint = np.exp(reference.log_joint(X, priors, means, covs))
     yield np.log(np.where(y >= 0, joint[np.arange(len(y)), y], joint.sum(axis=1))).sum()

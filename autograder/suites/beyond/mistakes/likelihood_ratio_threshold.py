@@ -4,24 +4,20 @@ from gdakit.suite import Credit, mistake
 
 
 def coefficients(priors, means, variances):
-    """a, b and c of the quadratic in t = z − μ₀."""
+    """a, b and c of the quadratic in t = z − μ₀. Raises ValueError if it has no root."""
     (v0, v1), delta = variances, means[1] - means[0]
+    a, b = 0.5 / v0 - 0.5 / v1, delta / v1
     c = np.log(priors[1] / priors[0]) - 0.5 * np.log(v1 / v0) - 0.5 * delta**2 / v1
-    return 0.5 / v0 - 0.5 / v1, delta / v1, c
+    if b**2 < 4 * a * c:
+        raise ValueError("no crossing")
+    return a, b, c
 
 
 def roots(priors, means, variances):
     """The crossings, nearer one first. With equal variances both are the only one."""
     a, b, c = coefficients(priors, means, variances)
-    if b**2 < 4 * a * c:
-        raise ValueError("no crossing")
     q = -0.5 * (b + np.sign(b) * np.sqrt(b**2 - 4 * a * c))
     return means[0] + c / q, means[0] + (q / a if a else c / q)
-
-
-def near_root(origin, a, b, c):
-    """The stable root, measured from `origin`; NaN when there is none."""
-    return origin - 2 * c / (b + np.sign(b) * np.sqrt(b**2 - 4 * a * c))
 
 
 def with_odds(reference, factor, priors, means, variances):
@@ -58,13 +54,6 @@ def normalising_term_dropped(reference, priors, means, variances):
 
 
 @mistake
-def normalising_term_inverted(reference, priors, means, variances):
-    """The term ½ log(v₁/v₀) has the wrong sign. The wider class has the lower peak, so a larger v₁
-    should count against class 1."""
-    return with_odds(reference, variances[1] / variances[0], priors, means, variances)
-
-
-@mistake
 def normalising_term_not_halved(reference, priors, means, variances):
     """log(v₁/v₀) enters c in full. A density's peak goes with 1/√v, so the term is half of that."""
     return with_odds(reference, np.sqrt(variances[0] / variances[1]), priors, means, variances)
@@ -97,18 +86,11 @@ def offset_not_restored(reference, priors, means, variances):
 
 
 @mistake
-def step_reversed(reference, priors, means, variances):
-    """Your answer is the right distance from μ₀, on the wrong side of it. Check the sign of t, and
-    that δ is μ₁ − μ₀."""
-    return 2 * means[0] - reference.likelihood_ratio_threshold(priors, means, variances)
-
-
-@mistake
 def step_off_by_two(reference, priors, means, variances):
     """Your answer is twice or half as far from μ₀ as it should be. After multiplying out, −4ac on
     top and 2a below leave −2c."""
-    yield (2 * reference.likelihood_ratio_threshold(priors, means, variances) - means[0])
-    yield ((reference.likelihood_ratio_threshold(priors, means, variances) + means[0]) / 2)
+    yield 2 * reference.likelihood_ratio_threshold(priors, means, variances) - means[0]
+    yield (reference.likelihood_ratio_threshold(priors, means, variances) + means[0]) / 2
 
 
 @mistake
@@ -124,9 +106,7 @@ def class_one_assumed_high(reference, priors, means, variances):
     smaller. The sign in front of the square root must follow the sign of b."""
     yield roots(priors, means, variances)[int(means[1] < means[0])]
     a, b, c = coefficients(priors, means, variances)
-    if b**2 < 4 * a * c:
-        raise ValueError("no crossing")
-    yield (means[0] - 2 * c / (b + np.sqrt(b**2 - 4 * a * c)))
+    yield means[0] - 2 * c / (b + np.sqrt(b**2 - 4 * a * c))
 
 
 @mistake
@@ -142,16 +122,6 @@ def roots_compared_before_shifting(reference, priors, means, variances):
     """You choose the root whose t is nearer to the midpoint. The midpoint is a value of z, so add
     μ₀ to the roots before you compare."""
     return min(roots(priors, means, variances), key=lambda z: abs(z - means[0] - means.mean()))
-
-
-@mistake
-def brackets_missing(reference, priors, means, variances):
-    """You multiply by a variance where the formula divides by it. In Python `x / 2 * v` is (x/2) ·
-    v, so the denominator needs brackets."""
-    (v0, v1), delta = (variances, means[1] - means[0])
-    _, b, c = coefficients(priors, means, variances)
-    yield near_root(means[0], v0 / 2 - v1 / 2, b, c + delta**2 / (2 * v1) - delta**2 / 2 * v1)
-    yield near_root(means[0], variances[0] / 2 - variances[1] / 2, b, c)
 
 
 @mistake
@@ -175,8 +145,6 @@ def midpoint_when_equal(reference, priors, means, variances):
 
 def school_formula(priors, means, variances):
     a, b, c = coefficients(priors, means, variances)
-    if b**2 < 4 * a * c:
-        raise ValueError("no crossing")
     return means[0] + (-b + np.sign(b) * np.sqrt(b**2 - 4 * a * c)) / (2 * a)
 
 
@@ -194,13 +162,3 @@ def cancellation(reference, priors, means, variances):
     if variances[0] == variances[1]:
         return reference.likelihood_ratio_threshold(priors, means, variances)
     return school_formula(priors, means, variances)
-
-
-@mistake
-def crossing_refused(reference, priors, means, variances):
-    """You raise `ValueError` for curves that do cross. Only a negative b² − 4ac means that they
-    never do: a small positive one still gives two roots."""
-    a, b, c = coefficients(priors, means, variances)
-    if b**2 - 4 * a * c < 1:
-        raise ValueError("no crossing")
-    return reference.likelihood_ratio_threshold(priors, means, variances)

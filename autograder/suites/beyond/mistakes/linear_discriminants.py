@@ -83,9 +83,8 @@ def wrong_quadratic_form(reference, priors, means, cov):
     """W is right, but the quadratic form in b has the wrong matrix in the middle. μᵀΣ⁻¹μ has Σ⁻¹
     exactly once: it is w_k dotted with μ_k."""
     W, _ = reference.linear_discriminants(priors, means, cov)
-    yield (W, np.log(priors) - 0.5 * np.sum(means**2, axis=1))
-    yield (W, np.log(priors) - 0.5 * np.sum(W**2, axis=1))
-    yield (reference.linear_discriminants(priors, means, cov)[0], scores(priors, means, cov)[1])
+    for products in (means**2, W**2, means @ cov * means):
+        yield W, np.log(priors) - 0.5 * products.sum(axis=1)
 
 
 @mistake
@@ -93,27 +92,17 @@ def all_pairs_of_means(reference, priors, means, cov):
     """b uses μ_jᵀΣ⁻¹μ_k for every pair of classes. One matrix product over all the means gives that
     K × K table, and only its diagonal is wanted."""
     W, _ = reference.linear_discriminants(priors, means, cov)
-    yield (W, np.log(priors) - 0.5 * W @ means.T)
-    yield (W, np.log(priors) - 0.5 * (W @ means.T).sum(axis=1))
+    yield W, np.log(priors) - 0.5 * W @ means.T
+    yield W, np.log(priors) - 0.5 * (W @ means.T).sum(axis=1)
 
 
 @mistake
 def forms_summed_over_classes(reference, priors, means, cov):
     """The quadratic term of b is summed across the classes. Sum over the features only, so that
     each class keeps its own."""
-    W, forms = weights_and_forms(means, np.linalg.inv(cov))
-    yield (W, np.log(priors) - 0.5 * forms.sum())
     W, _ = reference.linear_discriminants(priors, means, cov)
-    yield (W, np.log(priors) - 0.5 * np.sum(W * means, axis=0))
-
-
-@mistake
-def wrong_logarithm(reference, priors, means, cov):
-    """The prior enters through a logarithm to base 10 or 2. The rest of the score comes from an
-    exponential, so it needs the natural one."""
-    W, b = reference.linear_discriminants(priors, means, cov)
-    yield (W, b - np.log(priors) + np.log10(priors))
-    yield (W, b - np.log(priors) + np.log2(priors))
+    for axis in (None, 0):
+        yield W, np.log(priors) - 0.5 * np.sum(W * means, axis=axis)
 
 
 @mistake(credit=Credit.SCALE)
@@ -121,5 +110,5 @@ def constant_kept(reference, priors, means, cov):
     """b includes part of the Gaussian's normalising constant. That is the same for every class, and
     the definition of b_k leaves it out."""
     W, b = reference.linear_discriminants(priors, means, cov)
-    yield (W, b - 0.5 * np.linalg.slogdet(cov)[1])
-    yield (W, b - 0.5 * np.linalg.slogdet(2 * np.pi * cov)[1])
+    yield W, b - 0.5 * np.linalg.slogdet(cov)[1]
+    yield W, b - 0.5 * np.linalg.slogdet(2 * np.pi * cov)[1]

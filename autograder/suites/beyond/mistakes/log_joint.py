@@ -33,14 +33,8 @@ def prior_not_logged(reference, X, priors, means, covs):
 def logs_multiplied(reference, X, priors, means, covs):
     """The log density is multiplied by the prior or its log. A product of probabilities is a sum of
     their logarithms."""
-    yield (log_densities(reference, X, means, covs) * priors)
-    yield (log_densities(reference, X, means, covs) * np.log(priors))
-
-
-@mistake
-def prior_subtracted(reference, X, priors, means, covs):
-    """log π_k is subtracted, which favours the rare classes. It should be added."""
-    return log_densities(reference, X, means, covs) - np.log(priors)
+    yield log_densities(reference, X, means, covs) * priors
+    yield log_densities(reference, X, means, covs) * np.log(priors)
 
 
 @mistake
@@ -54,15 +48,8 @@ def one_covariance_for_all(reference, X, priors, means, covs):
 def determinant_dropped(reference, X, priors, means, covs):
     """The term −½ log |Σ_k| is missing. It cancels in LDA, but here it differs between the classes:
     it is what a wide class pays for spreading out."""
-    yield (reference.log_joint(X, priors, means, covs) + 0.5 * log_determinants(covs))
-    yield (np.log(priors) - 0.5 * mahalanobis(X, means, covs))
-
-
-@mistake
-def determinant_not_halved(reference, X, priors, means, covs):
-    """log |Σ_k| enters in full. The density divides by the square root of the determinant, so the
-    term is −½ log |Σ_k|."""
-    return reference.log_joint(X, priors, means, covs) - 0.5 * log_determinants(covs)
+    yield reference.log_joint(X, priors, means, covs) + 0.5 * log_determinants(covs)
+    yield np.log(priors) - 0.5 * mahalanobis(X, means, covs)
 
 
 @mistake
@@ -83,22 +70,14 @@ def constant_left_out(reference, X, priors, means, covs):
 def constant_for_fixed_dimension(reference, X, priors, means, covs):
     """The constant is that of a Gaussian in one or two dimensions. It is −(d/2) log 2π, with d the
     number of features."""
-    yield (reference.log_joint(X, priors, means, covs) + 0.5 * (X.shape[1] - 1) * LOG_2PI)
-    yield (reference.log_joint(X, priors, means, covs) + 0.5 * (X.shape[1] - 2) * LOG_2PI)
+    yield reference.log_joint(X, priors, means, covs) + 0.5 * (X.shape[1] - 1) * LOG_2PI
+    yield reference.log_joint(X, priors, means, covs) + 0.5 * (X.shape[1] - 2) * LOG_2PI
 
 
 @mistake
 def quadratic_form_not_halved(reference, X, priors, means, covs):
     """The squared Mahalanobis distance enters in full. The Gaussian's exponent is half of it."""
     return reference.log_joint(X, priors, means, covs) - 0.5 * mahalanobis(X, means, covs)
-
-
-@mistake
-def covariance_not_inverted(reference, X, priors, means, covs):
-    """The quadratic form uses Σ_k where it needs the inverse. A step along a wide direction should
-    cost less, not more."""
-    excess = mahalanobis(X, means, np.linalg.inv(covs)) - mahalanobis(X, means, covs)
-    return reference.log_joint(X, priors, means, covs) - 0.5 * excess
 
 
 @mistake

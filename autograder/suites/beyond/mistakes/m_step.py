@@ -37,8 +37,8 @@ def means_divided_by_all_rows(reference, X, R):
     """Each weighted sum of rows is divided by m, which pulls the means towards 0. A weighted mean
     divides by the sum of its weights, N_k."""
     means = R.T @ X / len(X)
-    yield (R.mean(axis=0), means, scatters(X, R, means) / totals(R))
-    yield (R.mean(axis=0), means, scatters(X, R, means) / len(X))
+    yield R.mean(axis=0), means, scatters(X, R, means) / totals(R)
+    yield R.mean(axis=0), means, scatters(X, R, means) / len(X)
 
 
 @mistake
@@ -47,14 +47,6 @@ def weights_along_features(reference, X, R):
     Each class's row needs its own N_k."""
     means = R.T @ X / R.sum(axis=0)
     return R.mean(axis=0), means, scatters(X, R, means) / totals(R)
-
-
-@mistake
-def divided_by_priors(reference, X, R):
-    """The weighted sums are divided by the priors π_k, so your means are m times too large. The
-    divisor is the total weight N_k."""
-    priors, means, _ = reference.m_step(X, R)
-    return priors, means * len(X), scatters(X, R, means * len(X)) / priors[:, None, None]
 
 
 @mistake

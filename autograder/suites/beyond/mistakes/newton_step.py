@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -66,13 +66,6 @@ def gradient_step(reference, X, y, theta, theta0, penalty=0.0):
 
 
 @mistake
-def curvature_not_inverted(reference, X, y, theta, theta0, penalty=0.0):
-    """Your step is H g. It should be the solution of H s = g: high curvature means a short step."""
-    step = Step.at(X, y, theta, theta0, penalty)
-    return step.take(H=np.linalg.inv(step.H))
-
-
-@mistake
 def weights_left_out(reference, X, y, theta, theta0, penalty=0.0):
     """Every row has weight 1 in your H, as in least squares. Row i's weight is p_i(1 − p_i), the
     slope of the logistic function there."""
@@ -94,14 +87,6 @@ def weights_squared(reference, X, y, theta, theta0, penalty=0.0):
     Weight just one of them."""
     step = Step.at(X, y, theta, theta0, penalty)
     return step.take(H=step.curvature((step.p * (1 - step.p)) ** 2))
-
-
-@mistake
-def one_weight_for_all(reference, X, y, theta, theta0, penalty=0.0):
-    """All the rows of your H share one weight, the dot product of p with 1 − p. Each row needs its
-    own p_i(1 − p_i)."""
-    step = Step.at(X, y, theta, theta0, penalty)
-    return step.take(H=step.curvature(step.p @ (1 - step.p)))
 
 
 @mistake
@@ -192,11 +177,8 @@ def wrong_entry_spared(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty spares one entry of θ and falls on θ₀ instead. The 0 in D must sit at the same
     end as your column of ones."""
     step = Step.at(X, y, theta, theta0, penalty)
-    step.penalties = step.penalties[::-1]
-    yield step.take()
-    step = Step.at(X, y, theta, theta0, penalty)
-    step.penalties = np.roll(step.penalties, -1)
-    yield step.take()
+    for penalties in (step.penalties[::-1], np.roll(step.penalties, -1)):
+        yield replace(step, penalties=penalties).take()
 
 
 @mistake

@@ -49,9 +49,9 @@ def another_square_root(reference, u, noise, priors, means, covs):
     """Your samples have the right distribution, but come from another square root of Σ. So that
     there is one right answer, the exercise asks for the lower Cholesky factor."""
     variances, basis = np.linalg.eigh(covs)
-    yield shaped(picked(u, priors), noise, means, basis * np.sqrt(variances)[:, None, :])
-    roots = basis * np.sqrt(variances)[:, None, :] @ basis.transpose(0, 2, 1)
+    roots = basis * np.sqrt(variances)[:, None, :]
     yield shaped(picked(u, priors), noise, means, roots)
+    yield shaped(picked(u, priors), noise, means, roots @ basis.transpose(0, 2, 1))
 
 
 @mistake
@@ -59,20 +59,6 @@ def factor_inverted(reference, u, noise, priors, means, covs):
     """You apply L⁻¹, which whitens. Sampling goes the other way, from round noise to the class's
     ellipse, by multiplying by L."""
     return shaped(picked(u, priors), noise, means, np.linalg.inv(np.linalg.cholesky(covs)))
-
-
-@mistake
-def noise_not_shaped(reference, u, noise, priors, means, covs):
-    """The noise is added as it is, so every class comes out round, with covariance I. Multiply it
-    by the class's Cholesky factor first."""
-    y = picked(u, priors)
-    return means[y] + noise, y
-
-
-@mistake
-def mean_left_out(reference, u, noise, priors, means, covs):
-    """Your samples have the right shapes, but all are centred on 0. Add each row's class mean."""
-    return reference.sample_model(u, noise, priors, 0 * means, covs)
 
 
 @mistake
@@ -100,23 +86,8 @@ def classes_equally_likely(reference, u, noise, priors, means, covs):
 def priors_not_accumulated(reference, u, noise, priors, means, covs):
     """You compare u with the priors themselves. The pieces lie end to end, so compare it with their
     running totals."""
-    yield shaped((u[:, None] < priors).argmax(axis=1), noise, means, np.linalg.cholesky(covs))
-    first_or_last = (u[:, None] < np.append(priors[:-1], 1)).argmax(axis=1)
-    yield shaped(first_or_last, noise, means, np.linalg.cholesky(covs))
-
-
-@mistake
-def class_off_by_one(reference, u, noise, priors, means, covs):
-    """Each row goes to the class before the right one. The first running total above u already
-    belongs to the class that is picked."""
-    return shaped(picked(u, priors) - 1, noise, means, np.linalg.cholesky(covs))
-
-
-@mistake
-def always_first_class(reference, u, noise, priors, means, covs):
-    """Every row lands in class 0. Check the direction of your comparison: you want the first
-    running total that is above u."""
-    return shaped(np.zeros(len(u), dtype=int), noise, means, np.linalg.cholesky(covs))
+    for ends in (priors, np.append(priors[:-1], 1)):
+        yield shaped((u[:, None] < ends).argmax(axis=1), noise, means, np.linalg.cholesky(covs))
 
 
 @mistake
@@ -139,8 +110,8 @@ def rows_grouped_by_class(reference, u, noise, priors, means, covs):
     `noise[i]`."""
     X, y = reference.sample_model(u, noise, priors, means, covs)
     order = np.argsort(y, kind="stable")
-    yield (X[order], y[order])
-    yield (X[np.argsort(y, kind="stable")], y)
+    yield X[order], y[order]
+    yield X[order], y
 
 
 @mistake

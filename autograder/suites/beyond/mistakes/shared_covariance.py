@@ -33,12 +33,6 @@ def covariances_as_scatters(reference, X, y):
     return reference.class_covariances(X, y).sum(axis=0) / len(y)
 
 
-@mistake
-def not_summed(reference, X, y):
-    """You return the K weighted matrices. They still have to be added up over the classes."""
-    return reference.class_priors(y)[:, None, None] * reference.class_covariances(X, y)
-
-
 @mistake(credit=Credit.CONVENTION)
 def unbiased_weights(reference, X, y):
     """Class k is weighted by (m_k − 1)/(m − K), as in the unbiased pooled estimate. The
@@ -64,8 +58,8 @@ def unbiased_class_covariances(reference, X, y):
 def total_covariance(reference, X, y):
     """This is the covariance of all the rows about their overall mean, so it includes the distance
     between the classes. Measure each row from its own class's mean."""
-    yield (scatter(X, X.mean(axis=0)) / len(y))
-    yield (scatter(X, X.mean(axis=0)) / (len(y) - 1))
+    yield scatter(X, X.mean(axis=0)) / len(y)
+    yield scatter(X, X.mean(axis=0)) / (len(y) - 1)
 
 
 @mistake
@@ -81,7 +75,7 @@ def priors_along_features(reference, X, y):
     """The priors are lined up with the rows or columns of each Σ_k, as `*` and `@` do with a (K,)
     array. Prior k should multiply the whole of matrix k."""
     yield (reference.class_priors(y) * reference.class_covariances(X, y)).sum(axis=0)
-    yield (reference.class_priors(y) @ reference.class_covariances(X, y))
+    yield reference.class_priors(y) @ reference.class_covariances(X, y)
 
 
 @mistake(credit=Credit.SPECIAL_CASE)

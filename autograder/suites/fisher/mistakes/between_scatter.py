@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import Credit, mistake
 
-from .parts import gap, means, split
+from .parts import means, split
 
 
 def square(step):
@@ -23,7 +23,7 @@ def weighted_by_class_sizes(reference, X, y):
     yield about(X.mean(axis=0), X, y, np.bincount(y))
     yield about(X.mean(axis=0), X, y, np.bincount(y) / len(y))
     yield about(sum(means(X, y)) / 2, X, y, np.bincount(y))
-    yield (len(y) * reference.between_scatter(X, y))
+    yield len(y) * reference.between_scatter(X, y)
 
 
 @mistake
@@ -34,27 +34,14 @@ def about_overall_mean(reference, X, y):
 
 
 @mistake
-def sums_for_means(reference, X, y):
-    """You subtract the classes' sums, not their means. Divide each by its own number of rows."""
-    return square(X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0))
-
-
-@mistake
 def wrong_count(reference, X, y):
     """A class's sum is divided by the wrong count: the total number of rows, or the other class's.
     Each mean needs the number of rows in its own class."""
-    yield square((X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0)) / len(y))
-    first, second = split(X, y)
-    yield square(second.sum(axis=0) / len(first) - first.sum(axis=0) / len(second))
-    yield square((X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0)) / np.sum(y == 0))
-    yield square((X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0)) / np.sum(y == 1))
-
-
-@mistake
-def mean_over_wrong_axis(reference, X, y):
-    """Each of your class means is one number, averaged over all the features too. Average down the
-    rows only, with `axis=0`, to get one entry for each feature."""
-    return square(X[y == 1].mean() - X[y == 0].mean())
+    first, second = (rows.sum(axis=0) for rows in split(X, y))
+    m_0, m_1 = np.bincount(y)
+    yield square(second / m_0 - first / m_1)
+    for count in (len(y), m_0, m_1):
+        yield square((second - first) / count)
 
 
 @mistake
@@ -62,32 +49,14 @@ def product_before_difference(reference, X, y):
     """You take outer products of the means themselves. Subtract first: S_b is the outer product of
     the one vector μ_1 − μ_0 with itself."""
     low, high = means(X, y)
-    yield (square(high) - square(low))
-    yield np.outer(*means(X, y))
-    yield np.outer(*means(X, y)).T
+    yield square(high) - square(low)
+    yield np.outer(low, high)
 
 
 @mistake
 def means_added(reference, X, y):
     """You add the two class means. S_b is built from their difference."""
     return square(sum(means(X, y)))
-
-
-@mistake
-def difference_only(reference, X, y):
-    """You return the difference of the means. S_b is that vector's outer product with itself."""
-    return gap(X, y)
-
-
-@mistake
-def row_against_column(reference, X, y):
-    """Your two means have shapes (d, 1) and (d,), so NumPy broadcasts their difference to a d × d
-    table. Give them the same shape before you subtract."""
-    low, high = means(X, y)
-    table = high[:, None] - low
-    yield (table @ table.T)
-    table = high - low[:, None]
-    yield (table @ table.T)
 
 
 @mistake(credit=Credit.SPECIAL_CASE)

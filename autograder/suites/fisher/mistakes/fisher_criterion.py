@@ -10,7 +10,7 @@ def epsilon_guard(reference, w, S_b, S_w, epsilon=1e-12):
     """A fixed small number is added to your denominator, or compared with it. For a short w or a
     small S_w the true denominator is smaller than any such guard. S_w is positive definite: no
     guard is needed."""
-    yield (w @ S_b @ w) / (w @ S_w @ w + epsilon)
+    yield w @ S_b @ w / (w @ S_w @ w + epsilon)
     is_refused = w @ S_w @ w < 1e-12
     for fallback in (np.inf, np.nan):
         yield fallback if is_refused else reference.fisher_criterion(w, S_b, S_w)
@@ -35,25 +35,24 @@ def missing_brackets(reference, w, S_b, S_w):
 def within_scatter_left_out(reference, w, S_b, S_w):
     """S_w plays no part in your result, which measures only the gap between the classes. J divides
     that by the spread along w, which is wᵀS_w w."""
-    yield (w @ S_b @ w / (w @ w))
-    yield (w @ S_b @ w)
+    yield w @ S_b @ w / (w @ w)
+    yield w @ S_b @ w
 
 
 @mistake
 def entrywise_product(reference, w, S_b, S_w):
     """You multiply entry by entry, with `*`, where a matrix product is needed. wᵀS w pairs each
     entry S_ij with w_i and w_j: use `@`."""
-    yield (np.sum(w * S_b * w) / np.sum(w * S_w * w))
-    yield (w * S_b * w / (w * S_w * w))
+    yield np.sum(w * S_b * w) / np.sum(w * S_w * w)
+    yield w * S_b * w / (w * S_w * w)
 
 
 @mistake
 def matrices_divided_first(reference, w, S_b, S_w):
     """You combine S_b and S_w into one matrix before applying w. A ratio of quadratic forms does
     not simplify like that: work out the two numbers separately, then divide."""
-    yield (w @ np.linalg.solve(S_w, S_b) @ w)
-    yield (unit(w) @ np.linalg.solve(S_w, S_b) @ unit(w))
-    yield (w @ (S_b / S_w) @ w)
+    yield w @ np.linalg.solve(S_w, S_b) @ w
+    yield unit(w) @ np.linalg.solve(S_w, S_b) @ unit(w)
 
 
 @mistake
@@ -67,34 +66,16 @@ def inverse_in_denominator(reference, w, S_b, S_w):
 def squared_again(reference, w, S_b, S_w):
     """You square a quadratic form. wᵀS_b w is already the squared gap, and wᵀS_w w is already a sum
     of squares."""
-    yield ((w @ S_b @ w) ** 2 / (w @ S_w @ w))
-    yield (reference.fisher_criterion(w, S_b, S_w) ** 2)
-
-
-@mistake
-def square_root(reference, w, S_b, S_w):
-    """There is a square root in your result. J compares the squared gap with a sum of squares, so
-    neither part takes one."""
-    yield np.sqrt(reference.fisher_criterion(w, S_b, S_w))
-    yield (w @ S_b @ w / np.sqrt(w @ S_w @ w))
-
-
-@mistake
-def w_applied_once(reference, w, S_b, S_w):
-    """You multiply each matrix by w on one side only, which gives a vector. A quadratic form has w
-    on both sides, and is a single number."""
-    yield (S_b @ w / (S_w @ w))
-    yield (np.linalg.norm(S_b @ w) / np.linalg.norm(S_w @ w))
-    yield (np.sum(S_b @ w) / np.sum(S_w @ w))
+    yield (w @ S_b @ w) ** 2 / (w @ S_w @ w)
+    yield reference.fisher_criterion(w, S_b, S_w) ** 2
 
 
 @mistake
 def length_does_not_cancel(reference, w, S_b, S_w):
     """Your J is right for a unit vector, but changes with the length of w. The length cancels by
     itself, as long as the top and the bottom use the same w and nothing else is divided by it."""
-    yield (reference.fisher_criterion(w, S_b, S_w) / (w @ w))
-    for power in (-1, 2):
-        yield (reference.fisher_criterion(w, S_b, S_w) * np.linalg.norm(w) ** power)
+    for power in (-2, -1, 2):
+        yield reference.fisher_criterion(w, S_b, S_w) * np.linalg.norm(w) ** power
 
 
 @mistake
@@ -107,11 +88,5 @@ def total_scatter(reference, w, S_b, S_w):
 def direction_ignored(reference, w, S_b, S_w):
     """Your result does not depend on w: it compares the two matrices as wholes, through a trace. J
     scores the one direction that it is given."""
-    yield (np.trace(S_b) / np.trace(S_w))
+    yield np.trace(S_b) / np.trace(S_w)
     yield np.trace(np.linalg.solve(S_w, S_b))
-
-
-@mistake
-def one_matrix_twice(reference, w, S_b, S_w):
-    """Your J is always 1: the top and the bottom use the same matrix."""
-    return 1.0

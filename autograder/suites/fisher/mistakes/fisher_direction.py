@@ -22,7 +22,7 @@ def length_or_sign_not_fixed(reference, X, y, shrinkage=0.0, balanced=False):
     """You return the solution of the linear system as it is. It lies on the right line, but still
     needs the length and sign that `normalize_direction` gives it."""
     yield raw_solution(reference, X, y, shrinkage, balanced)
-    yield (-raw_solution(reference, X, y, shrinkage, balanced))
+    yield -raw_solution(reference, X, y, shrinkage, balanced)
 
 
 @mistake(credit=Credit.CONVENTION)
@@ -32,7 +32,7 @@ def sign_from_first_entry(reference, X, y, shrinkage=0.0, balanced=False):
     w = unit(raw_solution(reference, X, y, shrinkage, balanced))
     yield -w if w[0] < 0 else w
     for sign in (np.sign, lambda first: 1 if first > 0 else -1):
-        yield (sign(w[0]) * w)
+        yield sign(w[0]) * w
     yield sign_from_first_entry(reference, X, 1 - y, shrinkage, balanced)
 
 
@@ -61,17 +61,6 @@ def entrywise_inverse(reference, X, y, shrinkage=0.0, balanced=False):
 
 
 @mistake
-def entrywise_product(reference, X, y, shrinkage=0.0, balanced=False):
-    """You combine S_w and μ_1 − μ_0 with `*` or `/`, which work entry by entry and leave a matrix.
-    Solve the linear system, or apply the inverse with `@`."""
-    inverse = np.linalg.inv(shrunk_scatter(reference, X, y, shrinkage, balanced))
-    yield reference.normalize_direction(inverse * gap(X, y))
-    yield unit(np.linalg.inv(shrunk_scatter(reference, X, y, shrinkage, balanced)) * gap(X, y))
-    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
-    yield reference.normalize_direction(gap(X, y) / S_w)
-
-
-@mistake
 def shrinkage_ignored(reference, X, y, shrinkage=0.0, balanced=False):
     """`shrinkage` makes no difference to your w. `shrink` returns a new matrix, and that is the one
     to solve with."""
@@ -87,25 +76,11 @@ def balanced_ignored(reference, X, y, shrinkage=0.0, balanced=False):
 
 
 @mistake
-def both_options_ignored(reference, X, y, shrinkage=0.0, balanced=False):
-    """Neither `shrinkage` nor `balanced` makes a difference to your w. Pass `balanced` on to
-    `within_scatter`, and shrink its result before you solve."""
-    return reference.fisher_direction(X, y)
-
-
-@mistake
 def options_exclusive(reference, X, y, shrinkage=0.0, balanced=False):
     """Each option works alone, but one is dropped when both are given. Choose the scatter first,
     balanced or not, and then shrink whichever you chose."""
     yield reference.fisher_direction(X, y, 0.0 if balanced else shrinkage, balanced)
     yield reference.fisher_direction(X, y, shrinkage, balanced and (not shrinkage))
-
-
-@mistake
-def options_swapped(reference, X, y, shrinkage=0.0, balanced=False):
-    """Your two options have changed places. `balanced` goes to `within_scatter`, and `shrinkage` to
-    `shrink`."""
-    return reference.fisher_direction(X, y, float(balanced), bool(shrinkage))
 
 
 @mistake
@@ -152,13 +127,6 @@ def ridge_added(reference, X, y, shrinkage=0.0, balanced=False, epsilon=1e-12):
 
 
 @mistake
-def matrix_for_the_gap(reference, X, y, shrinkage=0.0, balanced=False):
-    """You return the matrix S_w⁻¹S_b. The right-hand side is the vector μ_1 − μ_0, not S_b."""
-    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
-    return solved(reference, S_w, reference.between_scatter(X, y))
-
-
-@mistake
 def eigh_on_product(reference, X, y, shrinkage=0.0, balanced=False):
     """Your w is what `eigh` gives for S_w⁻¹S_b. That matrix is not symmetric, and `eigh` reads only
     one triangle of it. With two classes you need no eigenvectors: solve S_w w = μ_1 − μ_0."""
@@ -171,9 +139,8 @@ def eigh_on_product(reference, X, y, shrinkage=0.0, balanced=False):
 def principal_component(reference, X, y, shrinkage=0.0, balanced=False):
     """Your w is a direction of greatest spread, as in PCA, and takes no account of where the two
     means are. Solve S_w w = μ_1 − μ_0."""
-    S_w = reference.within_scatter(X, y, balanced)
-    yield reference.normalize_direction(np.linalg.eigh(S_w)[1][:, -1])
-    yield reference.normalize_direction(np.linalg.eigh(scatter(X))[1][:, -1])
+    for matrix in (reference.within_scatter(X, y, balanced), scatter(X)):
+        yield reference.normalize_direction(np.linalg.eigh(matrix)[1][:, -1])
 
 
 @mistake
@@ -182,10 +149,4 @@ def wrong_right_hand_side(reference, X, y, shrinkage=0.0, balanced=False):
     averages its own class's rows (`axis=0`), and one is subtracted from the other."""
     S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
     yield solved(reference, S_w, sum(means(X, y)))
-    for step in (
-        lambda X, y: X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0),
-        lambda X, y: np.ones(X.shape[1]),
-        lambda X, y: np.abs(gap(X, y)),
-        lambda X, y: gap(X, y) ** 2,
-    ):
-        yield solved(reference, shrunk_scatter(reference, X, y, shrinkage, balanced), step(X, y))
+    yield solved(reference, S_w, X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0))

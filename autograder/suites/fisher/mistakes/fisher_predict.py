@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import gap, means, split
+from .parts import gap, means
 
 
 def projections(reference, X_train, y_train, X, shrinkage):
@@ -33,14 +33,6 @@ def class_1_assumed_high(reference, X_train, y_train, X, shrinkage=0.0):
     z_train, z = projections(reference, X_train, y_train, X, shrinkage)
     yield (z > reference.midpoint_threshold(z_train, y_train)).astype(int)
     yield class_1_assumed_high(reference, X_train, y_train, X)
-
-
-@mistake
-def class_1_assumed_low(reference, X_train, y_train, X, shrinkage=0.0):
-    """You always give label 1 to the low side of the cut. Class 1 can be on either side: compare
-    the two projected means to find out."""
-    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
-    return (z < reference.midpoint_threshold(z_train, y_train)).astype(int)
 
 
 @mistake
@@ -104,7 +96,7 @@ def cut_at_zero(reference, X_train, y_train, X, shrinkage=0.0):
     place: cut halfway between the projected class means."""
     z_train, z = projections(reference, X_train, y_train, X, shrinkage)
     yield cut_at(0, z_train, y_train, z)
-    yield (projections(reference, X_train, y_train, X, shrinkage)[1] > 0).astype(int)
+    yield (z > 0).astype(int)
 
 
 @mistake
@@ -113,14 +105,8 @@ def cut_from_test_rows(reference, X_train, y_train, X, shrinkage=0.0):
     the rows that it came with. Everything must be learned from the training data."""
     z_train, z = projections(reference, X_train, y_train, X, shrinkage)
     yield cut_at(z.mean(), z_train, y_train, z)
-    z = projections(reference, X_train, y_train, X, shrinkage)[1]
-    for centre in (np.mean, np.median):
-        yield (z > centre(z)).astype(int)
-    for scaled in (
-        lambda rows: rows - rows.mean(axis=0),
-        lambda rows: (rows - rows.mean(axis=0)) / rows.std(axis=0),
-        lambda rows: standardised(rows, by=rows),
-    ):
+    yield (z > z.mean()).astype(int)
+    for scaled in (lambda rows: rows - rows.mean(axis=0), lambda rows: standardised(rows, rows)):
         yield reference.fisher_predict(scaled(X_train), y_train, scaled(X), shrinkage)
 
 
@@ -147,20 +133,6 @@ def class_sizes_move_the_cut(reference, X_train, y_train, X, shrinkage=0.0):
     theta = np.linalg.solve(S_w / len(y_train), gap(X_train, y_train))
     prior = np.log(y_train.mean() / (1 - y_train.mean()))
     return ((X - np.mean(means(X_train, y_train), axis=0)) @ theta + prior > 0).astype(int)
-
-
-@mistake
-def cut_not_at_midpoint(reference, X_train, y_train, X, shrinkage=0.0):
-    """Your direction and sides are right, but the cut is not halfway between the two projected
-    class means. `midpoint_threshold` gives that point."""
-    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
-    yield cut_at(gap(z_train, y_train) / 2, z_train, y_train, z)
-    for threshold in (
-        lambda z, y: np.median(z),
-        lambda z, y: np.mean([np.median(part) for part in split(z, y)]),
-        lambda z, y: sum(means(z, y)),
-    ):
-        yield cut_at(threshold(z_train, y_train), z_train, y_train, z)
 
 
 @mistake(fit="epsilon")

@@ -27,8 +27,9 @@ def inverse_root(S_w):
 def eigh_on_product(reference, S_b, S_w):
     """Your w is what `eigh` gives for S_w⁻¹S_b. That product is not symmetric: `eigh` reads one
     triangle of it and solves a different problem. Whiten with a Cholesky factor first."""
-    yield reference.normalize_direction(np.linalg.eigh(np.linalg.solve(S_w, S_b))[1][:, -1])
-    yield reference.normalize_direction(np.linalg.eigh(np.linalg.solve(S_w, S_b))[1][:, 0])
+    vectors = np.linalg.eigh(np.linalg.solve(S_w, S_b))[1]
+    for column in (-1, 0):
+        yield reference.normalize_direction(vectors[:, column])
 
 
 @mistake
@@ -37,7 +38,7 @@ def product_treated_as_symmetric(reference, S_b, S_w):
     changes its eigenvectors. Whitening gives a symmetric matrix without changing the problem."""
     product = np.linalg.solve(S_w, S_b)
     yield reference.normalize_direction(top(product + product.T))
-    yield reference.normalize_direction(np.linalg.svd(np.linalg.solve(S_w, S_b))[0][:, 0])
+    yield reference.normalize_direction(np.linalg.svd(product)[0][:, 0])
 
 
 @mistake
@@ -108,11 +109,9 @@ def whitened_on_one_side(reference, S_b, S_w):
     """You whiten S_b from the left only: `solve` always works on that side. The whitened matrix is
     L⁻¹ S_b L⁻ᵀ, with a factor on each side, which is also what makes it symmetric."""
     L = np.linalg.cholesky(S_w)
-    vectors = np.linalg.eigh(np.linalg.solve(L, S_b))[1]
-    yield reference.normalize_direction(np.linalg.solve(L.T, vectors[:, -1]))
-    for second in (np.asarray, np.transpose):
-        vectors = np.linalg.eigh(np.linalg.solve(second(L), np.linalg.solve(L, S_b)))[1]
-        yield reference.normalize_direction(np.linalg.solve(L.T, vectors[:, -1]))
+    once = np.linalg.solve(L, S_b)
+    for matrix in (once, np.linalg.solve(L, once), np.linalg.solve(L.T, once)):
+        yield reference.normalize_direction(np.linalg.solve(L.T, np.linalg.eigh(matrix)[1][:, -1]))
 
 
 @mistake
@@ -123,29 +122,11 @@ def within_scatter_ignored(reference, S_b, S_w):
 
 
 @mistake
-def inverse_left_out(reference, S_b, S_w):
-    """You multiply by S_w, or by its factor, where the inverse is needed. That favours the
-    directions in which the classes are most spread out."""
-    yield reference.normalize_direction(top(S_w @ S_b))
-    L = np.linalg.cholesky(S_w)
-    yield reference.normalize_direction(np.linalg.solve(L.T, top(L @ S_b @ L.T)))
-
-
-@mistake
-def entrywise_product(reference, S_b, S_w):
-    """You combine the two matrices entry by entry, with `*` or `/`. S_w⁻¹S_b is a matrix product
-    with a matrix inverse."""
-    yield reference.normalize_direction(top(np.linalg.inv(S_w) * S_b))
-    yield reference.normalize_direction(top(S_b / S_w))
-
-
-@mistake
 def rank_one_assumed(reference, S_b, S_w):
     """You solve S_w w = δ for one vector δ taken from S_b. That shortcut is right only when S_b has
     rank 1. For a higher rank, solve the eigenproblem."""
-    yield reference.normalize_direction(np.linalg.solve(S_w, top(S_b)))
-    for column in (lambda S_b: 0, lambda S_b: np.argmax(np.diag(S_b))):
-        yield reference.normalize_direction(np.linalg.solve(S_w, S_b[:, column(S_b)]))
+    for delta in (top(S_b), S_b[:, 0], S_b[:, np.argmax(np.diag(S_b))]):
+        yield reference.normalize_direction(np.linalg.solve(S_w, delta))
 
 
 @mistake(credit=Credit.CONVENTION)

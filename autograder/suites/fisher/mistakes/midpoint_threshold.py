@@ -25,9 +25,8 @@ def weighted_midpoint(reference, z, y):
 def difference_of_means(reference, z, y):
     """You subtract the class means, which measures how far apart they are. The point halfway
     between them is half their sum."""
-    yield (gap(z, y) / 2)
-    for adjusted in (lambda step: abs(step) / 2, lambda step: -step / 2, float, abs):
-        yield adjusted(gap(z, y))
+    for distance in (gap(z, y), -gap(z, y), abs(gap(z, y))):
+        yield distance / 2
 
 
 @mistake
@@ -35,8 +34,8 @@ def missing_brackets(reference, z, y):
     """Only one of your two class means is halved. Division comes before addition, so the sum needs
     brackets."""
     low, high = means(z, y)
-    yield (low + high / 2)
-    yield (high + low / 2)
+    yield low + high / 2
+    yield high + low / 2
 
 
 @mistake
@@ -57,40 +56,30 @@ def medians(reference, z, y):
 def extreme_values(reference, z, y):
     """Your cut lies halfway between a largest and a smallest projection, so it rests on just two
     rows. Use the two class means."""
-    yield ((z.min() + z.max()) / 2)
-    yield ((z[y == 0].max() + z[y == 1].min()) / 2)
+    yield (z.min() + z.max()) / 2
+    yield (z[y == 0].max() + z[y == 1].min()) / 2
     lower, upper = sorted(split(z, y), key=np.mean)
-    yield ((lower.max() + upper.min()) / 2)
+    yield (lower.max() + upper.min()) / 2
 
 
 @mistake
 def wrong_count(reference, z, y):
     """A class's sum is not divided by its own number of rows. Both `len(y == k)` and the `.mean()`
     of z times a mask count all m entries: count, or select, the class's own."""
-    yield ((np.mean(z * (y == 0)) + np.mean(z * (y == 1))) / 2)
     first, second = split(z, y)
-    yield ((first.sum() / len(second) + second.sum() / len(first)) / 2)
-    yield (z.sum() / 2)
+    yield z.sum() / len(z) / 2
+    yield (first.sum() / len(second) + second.sum() / len(first)) / 2
 
 
 @mistake
 def labels_as_indices(reference, z, y):
     """Your result depends only on the first and second (or last) entries of z. Integers used as an
     index pick out positions: to select a class you need a boolean mask, such as `y == 1`."""
-    yield ((z[y].mean() + z[1 - y].mean()) / 2)
-    yield ((z[y].mean() + z[~y].mean()) / 2)
+    yield (z[y].mean() + z[1 - y].mean()) / 2
+    yield (z[y].mean() + z[~y].mean()) / 2
 
 
 @mistake
 def one_class_only(reference, z, y):
     """You return the mean of one class. Check that your two masks select different classes."""
-    yield means(z, y)[0]
-    yield means(z, y)[1]
-
-
-@mistake
-def step_away_from_the_other_mean(reference, z, y):
-    """You start at one class's mean and step half the gap away from the other. Half the sum of the
-    means lies between them whichever is higher."""
-    yield (means(z, y)[1] + gap(z, y) / 2)
-    yield (means(z, y)[0] - gap(z, y) / 2)
+    yield from means(z, y)

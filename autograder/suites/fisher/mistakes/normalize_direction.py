@@ -35,7 +35,7 @@ def sign_from_first_entry(reference, w):
     """You take the sign from `w[0]`, even when that is 0 or rounding noise. Skip to the first entry
     of the unit vector whose magnitude exceeds 1e-9."""
     yield signed_by(lambda u: u[0], w)
-    yield (unit(checked(w)) * np.sign(w[0]))
+    yield unit(checked(w)) * np.sign(w[0])
     yield signed_by(lambda u: 1 if u[0] > 0 else -1, w)
     yield signed_by(lambda u: u[0] + 1e-9, w)
 
@@ -108,29 +108,20 @@ def magnitude_not_taken(reference, w):
 def entries_flipped_separately(reference, w):
     """You change the signs of some entries but not of the others, which gives a different line.
     Either negate the whole vector or leave it alone."""
-    yield np.abs(unit(checked(w)))
     u = unit(checked(w))
+    yield np.abs(u)
     deciding = np.argmax(np.abs(u) > 1e-9)
-    u[deciding] = abs(u[deciding])
-    yield u
-
-
-@mistake
-def not_scaled(reference, w):
-    """Your vector has the right sign, but keeps its original length. Divide it by its Euclidean
-    length, and make sure that it is the divided vector that you return."""
-    return reference.normalize_direction(w) * np.linalg.norm(w)
+    yield np.where(np.arange(len(u)) == deciding, np.abs(u), u)
 
 
 @mistake
 def wrong_norm(reference, w):
     """You divide by something other than the Euclidean length, which is the square root of the sum
     of the squares. So your result does not have length 1."""
-    yield (reference.normalize_direction(w) / np.linalg.norm(w))
     u = reference.normalize_direction(w)
-    for order in (1, np.inf):
-        yield (u / np.linalg.norm(u, order))
-    yield (signed_by(lambda u: first_above(1e-9, w / (w @ w)), w) / np.linalg.norm(w))
+    for divisor in (np.linalg.norm(w), np.abs(u).sum(), np.abs(u).max()):
+        yield u / divisor
+    yield signed_by(lambda u: first_above(1e-9, w / (w @ w)), w) / np.linalg.norm(w)
 
 
 @mistake(fit="epsilon")

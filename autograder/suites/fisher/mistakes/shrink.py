@@ -60,8 +60,8 @@ def all_entries_for_trace(reference, S, alpha):
 def ridge(reference, S, alpha):
     """You add to the diagonal but keep all of S, which is a ridge. Shrinkage is a weighted average:
     S is multiplied by 1 − α, so that the trace stays the same."""
-    yield (reference.shrink(S, alpha) + alpha * S)
-    yield (S + checked(alpha) * np.eye(len(S)))
+    yield reference.shrink(S, alpha) + alpha * S
+    yield S + checked(alpha) * np.eye(len(S))
 
 
 @mistake
@@ -69,12 +69,6 @@ def weights_swapped(reference, S, alpha):
     """Your α and 1 − α have changed places. α = 0 should leave S as it is, and α = 1 should give
     the multiple of I."""
     return reference.shrink(S, 1 - alpha)
-
-
-@mistake
-def target_not_weighted(reference, S, alpha):
-    """You add the whole target, not α times it, so even α = 0 changes S."""
-    return (1 - checked(alpha)) * S + mean_eigenvalue(S) * np.eye(len(S))
 
 
 @mistake
@@ -104,12 +98,6 @@ def trace_after_scaling(reference, S, alpha):
     """You take the trace after S has been multiplied by 1 − α, so the target is too small by that
     factor. Take it from the original S."""
     return blend(S, checked(alpha), (1 - alpha) * mean_eigenvalue(S))
-
-
-@mistake
-def trace_rounded_down(reference, S, alpha):
-    """Your tr S / d is rounded down to a whole number. Divide with `/`, not `//`."""
-    return blend(S, checked(alpha), np.trace(S) // len(S))
 
 
 @mistake

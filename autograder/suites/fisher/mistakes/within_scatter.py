@@ -23,9 +23,6 @@ def covariances_summed(reference, X, y, balanced=False):
     plain sum of outer products: only the balanced version divides, and it divides by m_k."""
     yield summed(sample_covariance, X, y, balanced)
     yield summed(sample_covariance, X, y, False)
-    yield (
-        reference.within_scatter(X, y, True) if balanced else summed(sample_covariance, X, y, False)
-    )
 
 
 @mistake
@@ -62,9 +59,8 @@ def unbiased_divisor(reference, X, y, balanced=False):
 def balanced_as_a_whole(reference, X, y, balanced=False):
     """Your balanced scatter is the plain one divided by a single number, so the larger class still
     outvotes the smaller. Divide each class's scatter by its own number of rows."""
-    yield reference.within_scatter(X, y) / (len(y) if balanced else 1)
-    for divisor in (lambda X: 2, lambda X: X.shape[1], lambda X: len(X) - 2):
-        yield reference.within_scatter(X, y) / (divisor(X) if balanced else 1)
+    for divisor in (len(y), 2, len(y) - 2):
+        yield reference.within_scatter(X, y) / (divisor if balanced else 1)
 
 
 @mistake
@@ -77,19 +73,11 @@ def other_class_count(reference, X, y, balanced=False):
 
 
 @mistake
-def entries_counted_for_rows(reference, X, y, balanced=False):
-    """Your balanced scatter is d times too small. `.size` counts all of a class's entries, and m_k
-    is the number of its rows."""
-    return reference.within_scatter(X, y, balanced) / (X.shape[1] if balanced else 1)
-
-
-@mistake
 def weighted_by_class_share(reference, X, y, balanced=False):
     """Your balanced scatter weights each class by its size or its share of the rows. Balancing
     divides S_k by m_k, so that both classes count equally."""
-    yield reweighted(lambda *sizes: np.divide(sizes, len(y)), X, y, balanced)
-    for weights in (lambda m_0, m_1: (m_0, m_1), lambda m_0, m_1: (1 + m_1 / m_0, 1 + m_0 / m_1)):
-        yield reweighted(weights, X, y, balanced)
+    yield reweighted(lambda m_0, m_1: (m_0 / len(y), m_1 / len(y)), X, y, balanced)
+    yield reweighted(lambda m_0, m_1: (len(y) / m_0, len(y) / m_1), X, y, balanced)
 
 
 @mistake(credit=Credit.CONVENTION)
@@ -112,7 +100,7 @@ def pooled_covariance(reference, X, y, balanced=False):
     covariance. A scatter is a sum, with no divisor."""
     yield reference.within_scatter(X, y, balanced) / (1 if balanced else len(y))
     yield reference.within_scatter(X, y, balanced) / (1 if balanced else len(y) - 2)
-    yield (reference.within_scatter(X, y, balanced) / len(y))
+    yield reference.within_scatter(X, y, balanced) / len(y)
 
 
 @mistake(credit=Credit.CONVENTION)
@@ -127,12 +115,10 @@ def one_row_class(reference, X, y, balanced=False):
     """Your scatter is right until a class has one row, and then it is NaN. `np.cov` divides by m_k
     − 1, which is 0 there, and multiplying back cannot undo that. Sum the outer products
     directly."""
-    yield summed(lambda rows: (len(rows) - 1) * sample_covariance(rows), X, y, balanced)
-    yield np.squeeze(one_row_class(reference, X, y, balanced))
-    for shaped in (np.asarray, np.squeeze):
-        yield shaped(
-            reference.within_scatter(X, y, True) if balanced else one_row_class(reference, X, y)
-        )
+    S_w = summed(lambda rows: (len(rows) - 1) * sample_covariance(rows), X, y, balanced)
+    for result in (S_w, reference.within_scatter(X, y, True) if balanced else S_w):
+        yield result
+        yield np.squeeze(result)
 
 
 @mistake
@@ -171,30 +157,8 @@ def transpose_on_wrong_side(reference, X, y, balanced=False):
     """Your matrix pairs rows with rows, and the scatter pairs features with features. With one
     deviation in each row of D, the scatter is DᵀD, not DDᵀ. `np.cov` needs `rowvar=False`."""
     deviations = X - np.array(means(X, y))[y]
-    yield (deviations @ deviations.T)
-    for class_scatter in (
-        lambda rows: (rows - rows.mean(axis=0)) @ (rows - rows.mean(axis=0)).T,
-        lambda rows: sample_covariance(rows.T),
-        lambda rows: sample_covariance(rows.T) * (len(rows) - 1),
-    ):
-        yield summed(class_scatter, X, y, balanced)
-    yield summed(lambda rows: sample_covariance(rows.T), X, y, False)
-
-
-@mistake
-def row_against_column(reference, X, y, balanced=False):
-    """A row and its mean are subtracted with shapes (d, 1) and (d,), which NumPy broadcasts to a d
-    × d table of differences. Give the two the same shape before you subtract."""
-
-    def class_scatter(rows):
-        return sum(scatter(row[None, :], rows.mean(axis=0)[:, None]) for row in rows)
-
-    yield summed(class_scatter, X, y, balanced)
-
-    def class_scatter(rows):
-        return sum(scatter(row[:, None], rows.mean(axis=0)) for row in rows)
-
-    yield summed(class_scatter, X, y, balanced)
+    yield deviations @ deviations.T
+    yield summed(lambda rows: sample_covariance(rows.T) * (len(rows) - 1), X, y, balanced)
 
 
 @mistake
@@ -210,11 +174,8 @@ def integer_buffer(reference, X, y, balanced=False):
     """With integer X you store fractions in an integer array, where they are lost or refused. An
     array made with X's dtype, as by `zeros_like` or `copy`, holds whole numbers. Use float64."""
     yield summed(lambda rows: scatter(rows, rows.mean(axis=0).astype(X.dtype)), X, y, balanced)
-
-    def class_scatter(rows):
-        return scatter((rows - rows.mean(axis=0)).astype(X.dtype), 0.0)
-
-    yield summed(class_scatter, X, y, balanced)
+    deviations = (X - np.array(means(X, y))[y]).astype(X.dtype)
+    yield summed(lambda rows: rows.T @ rows, deviations, y, balanced)
     total = np.zeros((X.shape[1],) * 2, dtype=X.dtype)
     total += reference.within_scatter(X, y, balanced)
     yield total

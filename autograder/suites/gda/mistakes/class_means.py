@@ -21,21 +21,15 @@ def divided_by_all_rows(reference, X, y):
 @mistake
 def other_class_count(reference, X, y):
     """You divide a class's sum by the other class's count. Each sum needs its own."""
-    for which in ((1, 0), (0, 0), (1, 1)):
-        yield (sums(X, y) / counts(y)[list(which)])
-
-
-@mistake
-def sums_not_means(reference, X, y):
-    """You return each class's sum. Divide it by the number of rows in the class."""
-    return sums(X, y)
+    for which in ([1, 0], [0, 0], [1, 1]):
+        yield sums(X, y) / counts(y)[which]
 
 
 @mistake
 def count_off_by_one(reference, X, y):
     """Your divisor is off by one. A mean divides by the number of rows in the class, exactly."""
     for extra in (-1, 1):
-        yield (sums(X, y) / (counts(y) + extra))
+        yield sums(X, y) / (counts(y) + extra)
 
 
 @mistake(fit="epsilon")
@@ -43,13 +37,6 @@ def epsilon_in_the_count(reference, X, y, epsilon=1e-8):
     """You add a small constant to each class's count. Both classes are present, so the division
     needs no guard."""
     return sums(X, y) / (counts(y) + epsilon)
-
-
-@mistake
-def sum_carried_over(reference, X, y):
-    """The rows of class 0 are in your mean of class 1 too. Start each class's sum again from 0."""
-    for divisors in (counts, lambda y: np.cumsum(counts(y), axis=0)):
-        yield (np.cumsum(sums(X, y), axis=0) / divisors(y))
 
 
 @mistake
@@ -78,28 +65,8 @@ def axis_left_out(reference, X, y):
     rows only, with `axis=0`."""
     yield np.array([X[y == k].mean() for k in (0, 1)])
     yield np.array([np.full(X.shape[1], X[y == k].mean()) for k in (0, 1)])
-    yield (sums(X, y).sum(axis=1) / np.bincount(y))
-    yield (np.zeros((2, X.shape[1])) + sums(X, y).sum(axis=1, keepdims=True) / counts(y))
-
-
-@mistake
-def wrong_axis(reference, X, y):
-    """You average along each row, which gives a number for each example. Average down the rows,
-    with `axis=0`, to get one for each feature."""
-    return np.array([X[y == k].mean(axis=1) for k in (0, 1)])
-
-
-@mistake
-def overall_mean(reference, X, y):
-    """Both of your rows are the mean of all the data. Select each class's rows first."""
-    return np.array([X.mean(axis=0)] * 2)
-
-
-@mistake
-def one_class_twice(reference, X, y):
-    """Both of your rows are the mean of the same class. Check the label in the second mask."""
-    for label in (0, 1):
-        yield reference.class_means(X, y)[[label, label]]
+    yield sums(X, y).sum(axis=1) / np.bincount(y)
+    yield np.zeros((2, X.shape[1])) + sums(X, y).sum(axis=1, keepdims=True) / counts(y)
 
 
 @mistake
@@ -114,12 +81,6 @@ def rows_assumed_sorted(reference, X, y):
     """You split the rows by position, as if class 0 came first. The labels may be in any order."""
     cut = np.sum(y == 0)
     return np.array([X[:cut].mean(axis=0), X[cut:].mean(axis=0)])
-
-
-@mistake
-def median(reference, X, y):
-    """You return each class's median. The MLE of a Gaussian's centre is the mean."""
-    return np.array([np.median(X[y == k], axis=0) for k in (0, 1)])
 
 
 @mistake

@@ -14,7 +14,7 @@ def odds_not_share(reference, y):
 def smoothed(reference, y):
     """You add imaginary rows to the counts (Laplace smoothing). The MLE is the plain share."""
     for below in (2, 1):
-        yield ((np.sum(y) + 1) / (len(y) + below))
+        yield (np.sum(y) + 1) / (len(y) + below)
 
 
 @mistake
@@ -24,22 +24,10 @@ def always_zero(reference, y):
 
 
 @mistake
-def equal_priors(reference, y):
-    """Your result is always ½, whatever the labels. Estimate φ by counting them."""
-    return 0.5
-
-
-@mistake
 def smaller_or_larger_class(reference, y):
     """You choose the class by its size. φ is the share of class 1, whether it is rare or common."""
     for pick in (min, max):
         yield pick(np.mean(y), 1 - np.mean(y))
-
-
-@mistake
-def both_shares(reference, y):
-    """You return the shares of both classes. Return only that of class 1, as one float."""
-    return np.bincount(y) / len(y)
 
 
 @mistake
@@ -70,14 +58,8 @@ def epsilon_in_the_count(reference, y, epsilon=1e-8):
 
 
 @mistake
-def first_label_only(reference, y):
-    """Only the first label counts in your result, as when `return` is indented inside the loop."""
-    return y[0] / len(y)
-
-
-@mistake
 def label_skipped(reference, y):
     """Your count misses the first label or the last. `range(m)` runs from 0 to m − 1, which is
     every index."""
     for counted in (slice(1, None), slice(-1)):
-        yield (np.sum(y[counted]) / len(y))
+        yield np.sum(y[counted]) / len(y)

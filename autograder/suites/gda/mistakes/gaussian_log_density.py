@@ -52,48 +52,18 @@ def wrong_constant(reference, X, mean, cov):
 
 
 @mistake
-def power_of_pi_alone(reference, X, mean, cov):
-    """Your constant raises only π to the power, not 2π. `**` comes before `*`, so `2 * np.pi` needs
-    brackets of its own."""
-    yield density(X, mean, cov, constant=2 * np.log(2 * np.pi ** (len(mean) / 2)))
-    yield density(X, mean, cov, constant=np.log(2 * np.pi ** len(mean)))
-
-
-@mistake
 def half_missing(reference, X, mean, cov):
     """The factor ½ is missing from at least one term. It multiplies all three: d log 2π, log|Σ| and
     the squared distance."""
-    for factors in (
-        (0.5, 0.5, 1),
-        (0.5, 1, 0.5),
-        (1, 0.5, 0.5),
-        (1, 1, 0.5),
-        (1, 1, 1),
-        (0.5, 1, 1),
-    ):
+    for factors in ((0.5, 0.5, 1), (0.5, 1, 0.5), (1, 0.5, 0.5), (1, 1, 0.5)):
         yield density(X, mean, cov, factors=factors)
 
 
 @mistake
 def wrong_sign(reference, X, mean, cov):
     """At least one term has the wrong sign. All three are subtracted, so check your brackets."""
-    for factors in (
-        (0.5, 0.5, -0.5),
-        (0.5, -0.5, 0.5),
-        (-0.5, 0.5, 0.5),
-        (-0.5, -0.5, 0.5),
-        (-0.5, -0.5, -0.5),
-        (0.5, -0.5, -0.5),
-    ):
-        yield density(X, mean, cov, factors=factors)
-
-
-@mistake
-def missing_brackets(reference, X, mean, cov):
-    """Your factor −½ reaches only some of the three terms, and the rest are added as they are. Put
-    all three inside one pair of brackets."""
-    for factors in ((0.5, -1, -1), (0.5, 0.5, -1)):
-        yield density(X, mean, cov, factors=factors)
+    for signs in ((1, 1, -1), (1, -1, 1), (-1, 1, 1), (-1, -1, 1), (-1, -1, -1), (1, -1, -1)):
+        yield density(X, mean, cov, factors=0.5 * np.array(signs))
 
 
 @mistake
@@ -107,18 +77,6 @@ def determinant_left_out(reference, X, mean, cov):
 def exponent_only(reference, X, mean, cov):
     """You return the exponent alone. The density also has a normaliser: d log 2π and log|Σ|."""
     return density(X, mean, cov, constant=0, log_det=0)
-
-
-@mistake
-def determinant_without_log(reference, X, mean, cov):
-    """You use the determinant itself where its logarithm belongs."""
-    return density(X, mean, cov, log_det=np.linalg.det(cov))
-
-
-@mistake
-def log_taken_twice(reference, X, mean, cov):
-    """You take the log of log|Σ|. What `slogdet` returns is a logarithm already."""
-    return density(X, mean, cov, log_det=np.log(np.linalg.slogdet(cov)[1]))
 
 
 @mistake
@@ -163,21 +121,6 @@ def factor_transposed(reference, X, mean, cov):
 
 
 @mistake
-def multiplied_by_the_factor(reference, X, mean, cov):
-    """You multiply x − μ by the Cholesky factor. Whitening undoes the factor: solve L z = x − μ."""
-    factor = np.linalg.cholesky(cov)
-    return density(X, mean, cov, squared=distances(X, mean, factor.T @ factor))
-
-
-@mistake
-def residual_used_once(reference, X, mean, cov):
-    """You sum the entries of a solved or whitened residual, so x − μ enters only once. A quadratic
-    form has it twice: square z, or multiply Σ⁻¹(x − μ) by x − μ, before you sum."""
-    for matrix in (np.linalg.cholesky, np.asarray):
-        yield density(X, mean, cov, squared=np.linalg.solve(matrix(cov), (X - mean).T).sum(axis=0))
-
-
-@mistake
 def distance_not_squared(reference, X, mean, cov):
     """You use the Mahalanobis distance. The exponent holds its square: take no root."""
     return density(X, mean, cov, squared=np.sqrt(distances(X, mean, np.linalg.inv(cov))))
@@ -214,18 +157,9 @@ def one_vector_formula(reference, X, mean, cov):
 def all_pairs_of_rows(reference, X, mean, cov):
     """You pair every row with every other, which gives an m × m matrix. Only its diagonal is
     wanted: multiply entry by entry, then sum over the features."""
-    yield density(X, mean, cov, squared=(X - mean) @ np.linalg.inv(cov) @ (X - mean).T)
     pairs = (X - mean) @ np.linalg.inv(cov) @ (X - mean).T
+    yield density(X, mean, cov, squared=pairs)
     yield density(X, mean, cov, squared=pairs.sum(axis=1))
-
-
-@mistake
-def summed_over_rows(reference, X, mean, cov):
-    """You add up over the rows. Each row needs its own value, so sum over the features only."""
-    products = (X - mean) @ np.linalg.inv(cov) * (X - mean)
-    for axis in (0, None):
-        yield density(X, mean, cov, squared=products.sum(axis=axis))
-    yield density(X, mean, cov).sum()
 
 
 @mistake(fit="epsilon")

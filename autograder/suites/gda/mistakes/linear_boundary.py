@@ -41,16 +41,9 @@ def prior_inverted(reference, phi, means, cov):
 def prior_not_log_odds(reference, phi, means, cov):
     """Your θ0 has something other than the log-odds of the prior, log φ − log(1 − φ). That term
     uses natural logs, and stands outside the factor ½."""
-    for term in (
-        np.log,
-        lambda phi: phi / (1 - phi),
-        lambda phi: np.log(phi) / np.log(1 - phi),
-        lambda phi: np.log10(phi / (1 - phi)),
-        lambda phi: np.log(phi) + np.log(1 - phi),
-        lambda phi: logit(phi) / 2,
-        lambda phi: -logit(phi) / 2,
-    ):
-        yield with_prior_term(reference, means, cov, term(phi))
+    one, zero = np.log(phi), np.log(1 - phi)
+    for term in (one, phi / (1 - phi), one / zero, logit(phi) / np.log(10), logit(phi) / 2):
+        yield with_prior_term(reference, means, cov, term)
 
 
 @mistake
@@ -87,7 +80,7 @@ def means_swapped(reference, phi, means, cov):
     """Your θ points from class 1 to class 0. It is Σ⁻¹(μ1 − μ0), with μ1 in `means[1]`."""
     yield reference.linear_boundary(phi, means[::-1], cov)
     theta, theta0 = reference.linear_boundary(phi, means, cov)
-    yield (-theta, theta0)
+    yield -theta, theta0
 
 
 @mistake
@@ -106,14 +99,8 @@ def covariance_ignored(reference, phi, means, cov):
 def covariance_missing_from_intercept(reference, phi, means, cov):
     """θ is right, but the quadratic terms of your θ0 lack Σ⁻¹ between the two means."""
     theta, _ = reference.linear_boundary(phi, means, cov)
-    yield (theta, from_theta(phi, means, means[1] - means[0])[1])
-    yield (theta, from_theta(phi, means, cov @ (means[1] - means[0]))[1])
-
-
-@mistake
-def means_added(reference, phi, means, cov):
-    """Your θ is built from the sum of the means. It is Σ⁻¹ times their difference, μ1 − μ0."""
-    return np.linalg.solve(cov, means.sum(axis=0)), reference.linear_boundary(phi, means, cov)[1]
+    yield theta, from_theta(phi, means, means[1] - means[0])[1]
+    yield theta, from_theta(phi, means, cov @ (means[1] - means[0]))[1]
 
 
 @mistake
@@ -139,10 +126,10 @@ def entrywise_inverse(reference, phi, means, cov):
 def unit_length(reference, phi, means, cov):
     """Your θ has unit length. Its length matters here: it sets how fast the log-odds grow."""
     theta, theta0 = reference.linear_boundary(phi, means, cov)
-    yield (theta / np.linalg.norm(theta), theta0)
-    yield (theta / np.linalg.norm(theta), theta0 / np.linalg.norm(theta))
-    theta, _ = reference.linear_boundary(phi, means, cov)
-    yield from_theta(phi, means, theta / np.linalg.norm(theta))
+    length = np.linalg.norm(theta)
+    yield theta / length, theta0
+    yield theta / length, theta0 / length
+    yield from_theta(phi, means, theta / length)
 
 
 @mistake(credit=Credit.FORM)

@@ -37,12 +37,6 @@ def prior_multiplied(reference, X, phi, means, cov):
 
 
 @mistake
-def one_prior_missing(reference, X, phi, means, cov):
-    """Class 1 has its prior, but class 0 lacks log(1 − φ)."""
-    return normalised(densities(reference, X, means, cov) + np.log([1, phi]))
-
-
-@mistake
 def one_minus_log(reference, X, phi, means, cov):
     """Class 0's log prior is log(1 − φ). You have 1 − log φ."""
     return normalised(
@@ -69,13 +63,6 @@ def normalised_by_the_maximum(reference, X, phi, means, cov):
     the row's log-sum-exp."""
     scores = joints(reference, X, phi, means, cov)
     return scores - scores.max(axis=1, keepdims=True)
-
-
-@mistake
-def total_added(reference, X, phi, means, cov):
-    """You add each row's log-sum-exp. Bayes' rule divides by the total, so subtract its log."""
-    scores = joints(reference, X, phi, means, cov)
-    return scores + reference.log_sum_exp(scores)[:, None]
 
 
 @mistake
@@ -116,8 +103,8 @@ def logs_summed(reference, X, phi, means, cov):
 def logs_divided(reference, X, phi, means, cov):
     """You divide one log by another. The log of a quotient is a difference: subtract."""
     scores = joints(reference, X, phi, means, cov)
-    yield (scores / reference.log_sum_exp(scores)[:, None])
-    yield (scores / scores.sum(axis=1, keepdims=True))
+    yield scores / reference.log_sum_exp(scores)[:, None]
+    yield scores / scores.sum(axis=1, keepdims=True)
 
 
 @mistake
@@ -125,8 +112,8 @@ def normalised_over_the_rows(reference, X, phi, means, cov):
     """You normalise across the points. Each point's two probabilities must sum to 1 by
     themselves."""
     scores = joints(reference, X, phi, means, cov)
-    yield (scores - reference.log_sum_exp(scores.T))
-    yield (scores - reference.log_sum_exp(scores.reshape(1, -1)))
+    yield scores - reference.log_sum_exp(scores.T)
+    yield scores - reference.log_sum_exp(scores.reshape(1, -1))
 
 
 @mistake
@@ -138,34 +125,9 @@ def totals_along_the_row(reference, X, phi, means, cov):
 
 
 @mistake
-def means_swapped(reference, X, phi, means, cov):
-    """Each class has the other's mean. Row k of `means` belongs to class k."""
-    return reference.log_posterior(X, phi, means[::-1], cov)
-
-
-@mistake
 def one_mean_twice(reference, X, phi, means, cov):
     """Your result is just the prior, whatever the point: both classes use the same mean."""
     return reference.log_posterior(X, phi, means[[0, 0]], cov)
-
-
-@mistake
-def class_one_only(reference, X, phi, means, cov):
-    """You return the column of class 1 alone. Return both, in shape (m, 2)."""
-    return reference.log_posterior(X, phi, means, cov)[:, 1]
-
-
-@mistake
-def half_missing(reference, X, phi, means, cov):
-    """Your log densities lack the ½ before the quadratic form, so the points count twice as much as
-    they should against the prior."""
-    return reference.log_posterior(X, phi, means, cov / 2)
-
-
-@mistake
-def covariance_for_its_inverse(reference, X, phi, means, cov):
-    """Your quadratic forms use Σ where they need Σ⁻¹."""
-    return reference.log_posterior(X, phi, means, np.linalg.inv(cov))
 
 
 @mistake(fit="epsilon")

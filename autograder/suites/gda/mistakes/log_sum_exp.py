@@ -29,7 +29,7 @@ def shift_is_not_the_maximum(reference, A):
     leaves the largest exponent at exactly 0."""
     for pick in (np.min, lambda A, axis: A[:, 0], np.mean, lambda A, axis: np.abs(A).max(axis)):
         shift = pick(A, axis=1)
-        yield (shift + np.log(shifted_sum(A, shift)))
+        yield shift + np.log(shifted_sum(A, shift))
 
 
 @mistake
@@ -61,7 +61,7 @@ def log_inside_the_sum(reference, A):
     """You take the log of each term, which only undoes exp. Sum first: the log of a sum is not the
     sum of the logs."""
     yield A.sum(axis=1)
-    yield (A.sum(axis=1) - (A.shape[1] - 1) * A.max(axis=1))
+    yield A.sum(axis=1) - (A.shape[1] - 1) * A.max(axis=1)
 
 
 @mistake
@@ -84,28 +84,9 @@ def logarithm_subtracted(reference, A):
 
 
 @mistake
-def shift_never_subtracted(reference, A):
-    """You add the maximum at the end, but did not subtract it inside the exp."""
-    return A.max(axis=1) + np.log(np.exp(A).sum(axis=1))
-
-
-@mistake
 def shift_inside_the_log(reference, A):
     """You add the maximum back inside the log. It belongs outside."""
     return np.log(A.max(axis=1) + shifted_sum(A, A.max(axis=1)))
-
-
-@mistake
-def shift_multiplied_back(reference, A):
-    """You multiply by the maximum at the end. The factor exp(c) comes out of the log as a term, so
-    add it."""
-    return A.max(axis=1) * np.log(shifted_sum(A, A.max(axis=1)))
-
-
-@mistake
-def maxima_of_the_columns(reference, A):
-    """You take the maximum of each column. Each row needs its own: `axis=1`."""
-    return A.max(axis=0) + np.log(np.exp(A - A.max(axis=0)).sum(axis=1))
 
 
 @mistake
@@ -123,34 +104,9 @@ def column_plus_row(reference, A):
 
 
 @mistake
-def over_the_columns(reference, A):
-    """You sum down each column. Sum along each row: `axis=1`."""
-    return reference.log_sum_exp(A.T)
-
-
-@mistake
-def over_everything(reference, A):
-    """You sum over the whole array. Each row needs its own sum: `axis=1`."""
-    yield reference.log_sum_exp(A.reshape(1, -1))[0]
-    yield (A.max(axis=1) + np.log(shifted_sum(A, A.max(axis=1)).sum()))
-
-
-@mistake
 def mean_not_sum(reference, A):
     """You average the exponentials, so every value is log K too low. Sum them."""
     return reference.log_sum_exp(A) - np.log(A.shape[1])
-
-
-@mistake
-def log_left_out(reference, A):
-    """You never take the log of the sum."""
-    return A.max(axis=1) + shifted_sum(A, A.max(axis=1))
-
-
-@mistake
-def maximum_only(reference, A):
-    """You return each row's maximum. That is only the first term: the other entries add to it."""
-    return A.max(axis=1)
 
 
 @mistake(credit=Credit.SPECIAL_CASE)

@@ -34,7 +34,7 @@ def classes_divided_unequally(reference, X, y):
     """Class 1's scatter is divided by m once, but class 0's is not. Add the two first, in brackets
     or by finishing the loop, and then divide."""
     for power in (0, 2):
-        yield (scatter(X[y == 0]) / len(y) ** power + scatter(X[y == 1]) / len(y))
+        yield scatter(X[y == 0]) / len(y) ** power + scatter(X[y == 1]) / len(y)
 
 
 @mistake
@@ -48,7 +48,7 @@ def unweighted_average(reference, X, y):
     """You average the two class covariances with equal weights, so a small class counts as much as
     a large one. Every row should count equally."""
     for ddof in (0, 1):
-        yield (sum(class_covariances(X, y, ddof)) / 2)
+        yield sum(class_covariances(X, y, ddof)) / 2
 
 
 @mistake
@@ -63,7 +63,7 @@ def covariances_taken_for_scatters(reference, X, y):
     """You add the class covariances and divide by m, but each is already an average. Multiply each
     by its class's size first."""
     for ddof in (0, 1):
-        yield (sum(class_covariances(X, y, ddof)) / len(y))
+        yield sum(class_covariances(X, y, ddof)) / len(y)
 
 
 @mistake(credit=Credit.CONVENTION)
@@ -79,30 +79,30 @@ def weights_swapped(reference, X, y):
     """Each class's covariance has the other class's weight. Class 1 gets φ, class 0 gets 1 − φ."""
     for ddof in (0, 1):
         first, second = class_covariances(X, y, ddof)
-        yield (y.mean() * first + (1 - y.mean()) * second)
+        yield y.mean() * first + (1 - y.mean()) * second
 
 
 @mistake
 def total_covariance(reference, X, y):
     """You measure every row from the overall mean, so the gap between the classes counts as spread.
     Subtract each row's own class mean."""
-    for ddof in (0, 1, 2):
-        yield (scatter(X) / (len(y) - ddof))
+    for ddof in (0, 1):
+        yield scatter(X) / (len(y) - ddof)
 
 
 @mistake
 def one_class_only(reference, X, y):
     """Your Σ comes from one class alone. Pool the residuals of both."""
-    for which in ((0, 0), (1, 0), (0, 1), (1, 1), (0, None), (1, None)):
-        label, ddof = which
-        yield scatter(X[y == label]) / (len(y) if ddof is None else np.sum(y == label) - ddof)
+    for rows in (X[y == 0], X[y == 1]):
+        for divisor in (len(y), len(rows)):
+            yield scatter(rows) / divisor
 
 
 @mistake
 def wrong_class_mean(reference, X, y):
     """Some rows are measured from the other class's mean. Each row needs the mean of its own."""
-    for pick in ((1, 0), (0, 0), (1, 1)):
-        yield covariance_about(X, reference.class_means(X, y)[list(pick)][y])
+    for which in ([1, 0], [0, 0], [1, 1]):
+        yield covariance_about(X, reference.class_means(X, y)[which][y])
 
 
 @mistake
@@ -128,34 +128,13 @@ def not_centred(reference, X, y):
 
 
 @mistake
-def column_minus_row(reference, X, y):
-    """One of x and μ is a column and the other is flat, so their difference broadcasts to a d × d
-    table instead of a vector. Give both the same shape."""
-    tables = X[:, :, None] - reference.class_means(X, y)[y][:, None, :]
-    for product in ("ijk,ilk->jl", "ikj,ikl->jl"):
-        yield (np.einsum(product, tables, tables) / len(y))
-
-
-@mistake
 def rows_as_variables(reference, X, y):
     """Your matrix pairs rows with rows. Σ pairs features with features, so the transpose belongs on
     the other factor (for `np.cov`, pass `rowvar=False`)."""
-    first, second = (X[y == k] - X[y == k].mean(axis=0) for k in (0, 1))
     residuals = X - reference.class_means(X, y)[y]
     yield residuals @ residuals.T / len(y)
     for ddof in (0, 1):
         yield np.cov(residuals, ddof=ddof)
-    for ddof in (0, 1):
-        yield sum(np.mean(y == k) * np.cov(X[y == k], ddof=ddof) for k in (0, 1))
-    yield (first @ first.T + second @ second.T) / len(y)
-
-
-@mistake
-def last_row_only(reference, X, y):
-    """Only the last row's outer product is left in your Σ. The loop overwrites the sum with `=`
-    where it should add with `+=`."""
-    residual = X[-1] - reference.class_means(X, y)[y[-1]]
-    return np.outer(residual, residual) / len(y)
 
 
 @mistake(fit="epsilon")
@@ -180,7 +159,7 @@ def integer_buffer(reference, X, y):
     """With integer X your residuals are cut down to whole numbers. A copy of X, or `zeros_like(X)`,
     cannot hold fractions: convert to float first."""
     residuals = (X - reference.class_means(X, y)[y]).astype(X.dtype)
-    yield (residuals.T @ residuals / len(y))
+    yield residuals.T @ residuals / len(y)
     yield covariance_about(X, reference.class_means(X, y).astype(X.dtype)[y])
 
 

@@ -98,29 +98,11 @@ def prior_left_out(reference, X, phi, means, cov, threshold=0.5):
 
 
 @mistake
-def prior_inverted(reference, X, phi, means, cov, threshold=0.5):
-    """Your priors are swapped. φ belongs to class 1, and 1 − φ to class 0."""
-    return reference.predict(X, 1 - phi, means, cov, threshold)
-
-
-@mistake
 def intercept_wrong(reference, X, phi, means, cov, threshold=0.5):
     """You leave out θ0, or subtract it. The log-odds are θᵀx + θ0."""
     theta, theta0 = reference.linear_boundary(phi, means, cov)
     for sign in (0, -1):
         yield (X @ theta + sign * theta0 > np.log(threshold / (1 - threshold))).astype(int)
-
-
-@mistake
-def probabilities_not_labels(reference, X, phi, means, cov, threshold=0.5):
-    """You return the posterior probabilities. Compare them with `threshold` to get labels."""
-    return posterior(reference, X, phi, means, cov)
-
-
-@mistake
-def both_columns(reference, X, phi, means, cov, threshold=0.5):
-    """You compare both columns with the threshold. Only that of class 1 decides."""
-    return (log_posteriors(reference, X, phi, means, cov) > np.log(threshold)).astype(int)
 
 
 @mistake

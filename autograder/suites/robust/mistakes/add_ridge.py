@@ -31,21 +31,14 @@ def blended_with_identity(reference, S, lam):
 @mistake
 def scaled_by_trace(reference, S, lam):
     """You multiply λ by the average variance tr S / d, as in shrinkage. A ridge adds plain λ."""
-    yield (S + _ridge(reference, S, lam) * np.trace(S) / len(S))
-    yield ((1 - lam) * S + _ridge(reference, S, lam) * np.trace(S) / len(S))
+    yield S + _ridge(reference, S, lam) * np.trace(S) / len(S)
+    yield (1 - lam) * S + _ridge(reference, S, lam) * np.trace(S) / len(S)
 
 
 @mistake
 def diagonal_replaced(reference, S, lam):
     """You overwrite the diagonal with λ. Each variance should keep its value and gain λ."""
     return S - np.diag(np.diag(S)) + _ridge(reference, S, lam)
-
-
-@mistake
-def fixed_ridge(reference, S, lam):
-    """You add the same amount to the diagonal whatever `lam` is."""
-    yield (S + 0 * _ridge(reference, S, lam) + np.eye(len(S)))
-    yield (S + 0 * _ridge(reference, S, lam) + 1e-6 * np.eye(len(S)))
 
 
 @mistake

@@ -29,8 +29,7 @@ def precision_for_recall(reference, y_true, y_pred):
 @mistake
 def one_class_only(reference, y_true, y_pred):
     """You return the recall of one class only. Balanced accuracy is the mean of both recalls."""
-    yield _recalls(y_true, y_pred)[1]
-    yield _recalls(y_true, y_pred)[0]
+    yield from _recalls(y_true, y_pred)
 
 
 @mistake
@@ -38,8 +37,8 @@ def not_halved(reference, y_true, y_pred):
     """You add the two recalls without halving both, so a perfect classifier scores more than 1.
     Check your brackets."""
     yield _recalls(y_true, y_pred).sum()
-    yield (_recalls(y_true, y_pred) @ [1, 0.5])
-    yield (_recalls(y_true, y_pred) @ [0.5, 1])
+    yield _recalls(y_true, y_pred) @ [1, 0.5]
+    yield _recalls(y_true, y_pred) @ [0.5, 1]
 
 
 @mistake
@@ -50,16 +49,10 @@ def divided_by_all_rows(reference, y_true, y_pred):
 
 
 @mistake
-def other_class_count(reference, y_true, y_pred):
-    """You divide each class's correct predictions by the size of the other class."""
-    return np.mean(_hits(y_true, y_pred) / np.bincount(y_true)[::-1])
-
-
-@mistake
 def errors_mixed_up(reference, y_true, y_pred):
     """One of your recalls has the other class's mistakes in its divisor. Class 1's rows are the
     true positives and false negatives; class 0's are the true negatives and false positives."""
-    hits, sizes = (_hits(y_true, y_pred), np.bincount(y_true))
+    hits, sizes = _hits(y_true, y_pred), np.bincount(y_true)
     yield np.mean(hits / [np.sum(y_pred == 0), sizes[1]])
     yield np.mean(hits / [sizes[0], np.sum(y_pred == 1)])
 
@@ -75,9 +68,9 @@ def false_positive_rate(reference, y_true, y_pred):
 def other_average(reference, y_true, y_pred):
     """You combine the recalls by a geometric or harmonic mean. Balanced accuracy is their ordinary
     mean."""
-    yield np.sqrt(_recalls(y_true, y_pred).prod())
     recalls = _recalls(y_true, y_pred)
-    yield (2 * recalls.prod() / (recalls.sum() or 1))
+    yield np.sqrt(recalls.prod())
+    yield 2 * recalls.prod() / (recalls.sum() or 1)
 
 
 @mistake

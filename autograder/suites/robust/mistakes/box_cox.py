@@ -21,31 +21,12 @@ def plain_power(reference, x, lam):
 
 
 @mistake
-def one_not_subtracted(reference, x, lam):
-    """You return x^λ/λ, without subtracting 1 first. Every Box-Cox transform sends 1 to 0."""
-    return _power(reference, x, lam, lambda x: x**lam / lam)
-
-
-@mistake
-def not_divided(reference, x, lam):
-    """You return x^λ − 1 without dividing by λ, so your values fade to 0 as λ does."""
-    return _power(reference, x, lam, lambda x: x**lam - 1)
-
-
-@mistake
 def brackets_misplaced(reference, x, lam):
     """Your operations are in the wrong order. Raise x to the power λ, then subtract 1, then divide
     the whole difference by λ."""
     yield _power(reference, x, lam, lambda x: x**lam - 1 / lam)
     yield _power(reference, x, lam, lambda x: x ** (lam - 1) / lam)
-    yield _power(reference, x, lam, lambda x: np.expm1(lam * np.log(x) / lam))
-
-
-@mistake
-def logarithm_left_out(reference, x, lam):
-    """You exponentiate the wrong quantity. x^λ − 1 is e^t − 1 for t = λ · ln x, not λx or x^λ."""
-    yield _power(reference, x, lam, lambda x: np.expm1(lam * x) / lam)
-    yield _power(reference, x, lam, lambda x: np.expm1(x**lam) / lam)
+    yield _power(reference, x, lam, lambda x: x - 1)
 
 
 @mistake
@@ -64,9 +45,8 @@ def wrong_base(reference, x, lam):
 @mistake
 def shifted_by_one(reference, x, lam):
     """You transform 1 + x, as `log1p` does. Box-Cox transforms x itself."""
-    reference.box_cox(x, lam)
-    yield _unchecked(x + 1, lam)
     result = reference.box_cox(x, lam)
+    yield _unchecked(x + 1, lam)
     yield np.log1p(x) if lam == 0 else result
 
 
@@ -97,7 +77,6 @@ def zero_accepted(reference, x, lam):
     ValueError too."""
     reference.box_cox(np.where(x == 0, 1, x), lam)
     yield _unchecked(x, lam)
-    reference.box_cox(np.where(x == 0, 1, x), lam)
     yield np.log(x) if lam == 0 else (x**lam - 1) / lam
 
 

@@ -45,7 +45,7 @@ def no_rank_test(reference, S, rtol=1e-10):
     exactly 0 is not enough: the answer is infinity whenever the numerical rank is below d."""
     yield float(np.linalg.cond(S))
     eigenvalues = np.linalg.eigvalsh(S)
-    yield (eigenvalues[-1] / eigenvalues[0])
+    yield eigenvalues[-1] / eigenvalues[0]
     yield np.inf if np.linalg.det(S) == 0 else float(np.linalg.cond(S))
 
 
@@ -86,10 +86,3 @@ def negligible_dropped(reference, S, rtol=1e-10):
     eigenvalues = np.linalg.eigvalsh(S)
     kept = eigenvalues[eigenvalues > rtol * eigenvalues[-1]]
     return kept[-1] / kept[0] if len(kept) else np.inf
-
-
-@mistake
-def capped_at_cut_off(reference, S, rtol=1e-10):
-    """For a singular matrix you return 1/`rtol`, because you raise the smallest eigenvalue to the
-    cut-off. The answer there is infinity."""
-    return min(reference.condition_number(S, rtol), 1 / rtol) if S.any() else np.nan

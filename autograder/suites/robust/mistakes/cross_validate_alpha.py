@@ -3,16 +3,19 @@ import numpy as np
 from gdakit.suite import Credit, mistake
 
 
-def _wrong(reference, X, y, alphas, fitted, scored, threshold=0.0):
-    """How many of the `scored` rows each α gets wrong when fitted on the `fitted` rows."""
+def _wrong(reference, X, y, alphas, fitted, scored, cut=np.negative):
+    """How many of the `scored` rows each α gets wrong when fitted on the `fitted` rows.
+
+    Class 1 is predicted where θᵀx exceeds `cut(θ₀)`.
+    """
     models = [reference.fit_shrunk_gda(X[fitted], y[fitted], alpha) for alpha in alphas]
-    return np.array([np.sum((X[scored] @ w + b > threshold) != y[scored]) for w, b in models])
+    return np.array([np.sum((X[scored] @ w > cut(b)) != y[scored]) for w, b in models])
 
 
-def _table(reference, X, y, folds, alphas, threshold=0.0):
+def _table(reference, X, y, folds, alphas, cut=np.negative):
     """Wrong predictions, with a row for each fold and a column for each α."""
     rounds = [folds == fold for fold in np.unique(folds)]
-    return np.array([_wrong(reference, X, y, alphas, ~out, out, threshold) for out in rounds])
+    return np.array([_wrong(reference, X, y, alphas, ~out, out, cut) for out in rounds])
 
 
 def _choose(alphas, errors):
@@ -23,10 +26,9 @@ def _choose(alphas, errors):
 def fold_rates_averaged(reference, X, y, folds, alphas):
     """You average the folds' error rates, so a row in a small fold counts for more than a row in a
     large one. Add up the mistakes of all the folds and divide by m."""
-    rates = _table(reference, X, y, folds, alphas) / np.bincount(folds)[:, None]
-    yield _choose(alphas, rates.mean(axis=0))
     errors = np.mean(_table(reference, X, y, folds, alphas) / np.bincount(folds)[:, None], axis=0)
-    yield (float(alphas[errors.argmin()]), errors)
+    yield _choose(alphas, errors)
+    yield float(alphas[errors.argmin()]), errors
 
 
 @mistake
@@ -67,12 +69,6 @@ def last_fold_skipped(reference, X, y, folds, alphas):
 
 
 @mistake
-def first_fold_skipped(reference, X, y, folds, alphas):
-    """Fold 0 is never held out. Folds are numbered from 0."""
-    return _choose(alphas, _table(reference, X, y, folds, alphas)[1:].sum(axis=0) / len(y))
-
-
-@mistake
 def own_folds(reference, X, y, folds, alphas):
     """You cut the rows into consecutive blocks of your own. `folds[i]` says which fold row i is in,
     and a fold's rows need not be neighbours."""
@@ -108,25 +104,22 @@ def accuracy_for_error(reference, X, y, folds, alphas):
     """You return the share of correct predictions. The exercise asks for the share of wrong ones:
     check the comparison with `y`, and that positive log-odds mean class 1."""
     best, errors = reference.cross_validate_alpha(X, y, folds, alphas)
-    yield (best, 1 - errors)
-    yield _choose(alphas, 1 - reference.cross_validate_alpha(X, y, folds, alphas)[1])
+    yield best, 1 - errors
+    yield _choose(alphas, 1 - errors)
 
 
 @mistake
 def log_odds_against_half(reference, X, y, folds, alphas):
     """You predict class 1 when the log-odds exceed 0.5. A probability of ½ is log-odds of 0."""
-    return _choose(alphas, _table(reference, X, y, folds, alphas, 0.5).sum(axis=0) / len(y))
+    wrong = _table(reference, X, y, folds, alphas, cut=lambda theta0: 0.5 - theta0)
+    return _choose(alphas, wrong.sum(axis=0) / len(y))
 
 
 @mistake
 def intercept_left_out(reference, X, y, folds, alphas):
     """You predict from X θ alone. The log-odds also include θ₀, which places the boundary."""
-    wrong = np.zeros(len(alphas))
-    for fold in np.unique(folds):
-        out = folds == fold
-        thetas = [reference.fit_shrunk_gda(X[~out], y[~out], alpha)[0] for alpha in alphas]
-        wrong += np.sum((thetas @ X[out].T > 0) != y[out], axis=1)
-    return _choose(alphas, wrong / len(y))
+    wrong = _table(reference, X, y, folds, alphas, cut=lambda theta0: 0)
+    return _choose(alphas, wrong.sum(axis=0) / len(y))
 
 
 @mistake(credit=Credit.CONVENTION)
@@ -134,8 +127,8 @@ def tie_by_position(reference, X, y, folds, alphas):
     """Your errors are right, but a tie goes to the first or last candidate in the list, as it does
     with `argmin`. It should go to the largest α, and `alphas` need not be sorted."""
     errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
-    yield (float(alphas[errors.argmin()]), errors)
-    yield (float(alphas[errors == errors.min()][-1]), errors)
+    yield float(alphas[errors.argmin()]), errors
+    yield float(alphas[errors == errors.min()][-1]), errors
 
 
 @mistake(credit=Credit.CONVENTION)
@@ -146,22 +139,13 @@ def tie_to_smallest(reference, X, y, folds, alphas):
     return float(alphas[errors == errors.min()].min()), errors
 
 
-@mistake
-def highest_error_chosen(reference, X, y, folds, alphas):
-    """Your errors are right, but you choose the α with the highest one. Lower is better."""
-    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
-    yield (_choose(alphas, -errors)[0], errors)
-    yield (float(alphas[errors.argmax()]), errors)
-
-
 @mistake(credit=Credit.FORM)
 def position_for_alpha(reference, X, y, folds, alphas):
     """Your errors are right, but you return the best candidate's position in `alphas`, not the
     candidate itself."""
     best, errors = reference.cross_validate_alpha(X, y, folds, alphas)
-    yield (int(np.flatnonzero(alphas == best)[0]), errors)
-    errors = reference.cross_validate_alpha(X, y, folds, alphas)[1]
-    yield (int(errors.argmin()), errors)
+    yield int(np.flatnonzero(alphas == best)[0]), errors
+    yield int(errors.argmin()), errors
 
 
 @mistake(credit=Credit.FORM)

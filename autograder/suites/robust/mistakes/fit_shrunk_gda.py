@@ -38,9 +38,8 @@ def trace_not_averaged(reference, X, y, alpha):
     """Your target has the wrong size. Divide tr Σ̂ by d, the number of features, to get the average
     variance; not by 1, and not by the number of rows."""
     S = reference.pooled_covariance(X, y)
-    yield _boundary(reference, X, y, reference.add_ridge((1 - alpha) * S, alpha * np.trace(S)))
-    cov = reference.add_ridge((1 - alpha) * S, alpha * np.trace(S) / len(X))
-    yield _boundary(reference, X, y, cov)
+    for level in (np.trace(S), np.trace(S) / len(X)):
+        yield _boundary(reference, X, y, reference.add_ridge((1 - alpha) * S, alpha * level))
 
 
 @mistake
@@ -113,8 +112,8 @@ def boundary_off_midpoint(reference, X, y, alpha):
     """Your θ is right, but in θ₀ the term with the means has the wrong sign or lacks its ½. Your
     `linear_boundary` already works out both parts."""
     theta, theta0 = reference.fit_shrunk_gda(X, y, alpha)
-    yield (theta, theta0 - theta @ reference.class_means(X, y).mean(axis=0))
-    yield (theta, theta0 + theta @ reference.class_means(X, y).sum(axis=0))
+    yield theta, theta0 - theta @ reference.class_means(X, y).mean(axis=0)
+    yield theta, theta0 + theta @ reference.class_means(X, y).sum(axis=0)
 
 
 @mistake

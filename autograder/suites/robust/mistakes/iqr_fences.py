@@ -19,9 +19,8 @@ def measured_from_centre(reference, X, k=1.5):
     """You measure both fences from the centre of the data. The low one starts at Q₁, and the high
     one at Q₃."""
     q1, median, q3 = np.percentile(X, [25, 50, 75], axis=0)
-    yield (median - k * (q3 - q1), median + k * (q3 - q1))
-    q1, q3 = reference.iqr_fences(X, 0)
-    yield (X.mean(axis=0) - k * (q3 - q1), X.mean(axis=0) + k * (q3 - q1))
+    for centre in (median, X.mean(axis=0)):
+        yield centre - k * (q3 - q1), centre + k * (q3 - q1)
 
 
 @mistake
@@ -29,8 +28,8 @@ def one_quartile_for_both(reference, X, k=1.5):
     """Both of your fences start at the same quartile. The low one starts at Q₁, and the high one at
     Q₃."""
     q1, q3 = reference.iqr_fences(X, 0)
-    yield (q1 - k * (q3 - q1), q1 + k * (q3 - q1))
-    yield (q3 - k * (q3 - q1), q3 + k * (q3 - q1))
+    yield q1 - k * (q3 - q1), q1 + k * (q3 - q1)
+    yield q3 - k * (q3 - q1), q3 + k * (q3 - q1)
 
 
 @mistake
@@ -38,8 +37,8 @@ def fences_point_inward(reference, X, k=1.5):
     """A fence of yours steps toward the middle of the data. With IQR = Q₃ − Q₁, go down from Q₁ and
     up from Q₃."""
     yield reference.iqr_fences(X, -k)
-    yield (reference.iqr_fences(X, -k)[0], reference.iqr_fences(X, k)[1])
-    yield (reference.iqr_fences(X, k)[0], reference.iqr_fences(X, -k)[1])
+    yield reference.iqr_fences(X, -k)[0], reference.iqr_fences(X, k)[1]
+    yield reference.iqr_fences(X, k)[0], reference.iqr_fences(X, -k)[1]
 
 
 @mistake
@@ -48,43 +47,15 @@ def k_ignored(reference, X, k=1.5):
     return reference.iqr_fences(X)
 
 
-@mistake
-def k_left_out(reference, X, k=1.5):
-    """Your fences are always one IQR from the quartiles. Multiply the IQR by `k`."""
-    return reference.iqr_fences(X, 1)
-
-
-@mistake
-def brackets_missing(reference, X, k=1.5):
-    """You multiply only Q₃ by `k`. It multiplies the whole difference Q₃ − Q₁."""
-    q1, q3 = reference.iqr_fences(X, 0)
-    return q1 - k * q3 - q1, q3 + k * q3 - q1
-
-
-@mistake
-def quartiles_returned(reference, X, k=1.5):
-    """You return the quartiles themselves, which would flag half of the data. The fences lie k IQRs
-    further out."""
-    return reference.iqr_fences(X, 0)
-
-
-@mistake
-def columns_mixed(reference, X, k=1.5):
-    """You take quartiles over the whole array, or along each row. Each column needs its own."""
-    yield _fences(*np.percentile(X, [25, 75]), k)
-    yield reference.iqr_fences(X.T, k)
-
-
 @mistake(credit=Credit.CONVENTION)
 def other_quartile_rule(reference, X, k=1.5):
     """You use another textbook's quartiles, such as the nearest value or the median of each half.
     Interpolate linearly at positions 0.25 (m − 1) and 0.75 (m − 1), as NumPy does by default."""
-    ordered = np.sort(X, axis=0).astype(float)
+    ordered, half = np.sort(X, axis=0).astype(float), len(X) // 2
     yield _fences(ordered[len(X) // 4], ordered[3 * len(X) // 4], k)
-    ordered, half = (np.sort(X, axis=0), len(X) // 2)
     yield _fences(np.median(ordered[:half], axis=0), np.median(ordered[-half:], axis=0), k)
     for method in ("lower", "nearest", "midpoint"):
-        yield _fences(*np.percentile(X.astype(float), [25, 75], axis=0, method=method), k)
+        yield _fences(*np.percentile(ordered, [25, 75], axis=0, method=method), k)
 
 
 @mistake
@@ -92,10 +63,3 @@ def clipped_to_data(reference, X, k=1.5):
     """You pull the fences in to the range of the data. A fence may lie beyond every value."""
     low, high = reference.iqr_fences(X, k)
     return np.maximum(low, X.min(axis=0)), np.minimum(high, X.max(axis=0))
-
-
-@mistake
-def quartiles_not_added(reference, X, k=1.5):
-    """You return ∓k · IQR, which are only the steps. Take them from Q₁ and from Q₃."""
-    q1, q3 = reference.iqr_fences(X, 0)
-    return -k * (q3 - q1), k * (q3 - q1)

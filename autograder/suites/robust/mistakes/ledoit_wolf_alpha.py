@@ -31,15 +31,6 @@ def overall_mean(reference, X, y):
 
 
 @mistake
-def other_class_mean(reference, X, y):
-    """You measure some rows from the other class's mean. Each row has to take the mean that goes
-    with its own label."""
-    means = reference.class_means(X, y)
-    yield _ratio(*_terms(X - means[0], reference.pooled_covariance(X, y)))
-    yield _ratio(*_terms(X - means[1 - y], reference.pooled_covariance(X, y)))
-
-
-@mistake
 def not_centred(reference, X, y):
     """You use the raw rows xᵢ where the formula has rᵢ, the row minus its own class's mean."""
     yield _ratio(*_terms(X.astype(float)))
@@ -52,13 +43,6 @@ def divided_by_m_once(reference, X, y):
     variance of one term, and again because S is an average of m terms."""
     noise, distance = _terms(_residuals(reference, X, y))
     return _ratio(noise * len(X), distance)
-
-
-@mistake
-def divided_by_m_thrice(reference, X, y):
-    """Your N̂ is m times too small. If you take a mean over the rows, only one more 1/m is due."""
-    noise, distance = _terms(_residuals(reference, X, y))
-    return _ratio(noise / len(X), distance)
 
 
 @mistake(credit=Credit.SPECIAL_CASE)
@@ -112,11 +96,11 @@ def unbiased_divisor(reference, X, y):
 def norms_not_squared(reference, X, y):
     """You use a Frobenius norm where the formula has its square. `np.linalg.norm` has already taken
     a square root."""
-    yield _ratio(*_terms(_residuals(reference, X, y), size=np.linalg.norm))
-    noise, distance = _terms(_residuals(reference, X, y))
-    yield _ratio(noise, np.sqrt(distance))
     R = _residuals(reference, X, y)
-    yield _ratio(_terms(R, size=np.linalg.norm)[0], _terms(R)[1])
+    (noise, distance), (plain_noise, plain_distance) = _terms(R), _terms(R, size=np.linalg.norm)
+    yield _ratio(plain_noise, plain_distance)
+    yield _ratio(noise, plain_distance)
+    yield _ratio(plain_noise, distance)
 
 
 @mistake
@@ -130,7 +114,7 @@ def spectral_norm(reference, X, y):
 def inner_product(reference, X, y):
     """Your rᵢrᵢᵀ is not a matrix. Transposing a 1-D array does nothing, so `@` gives one number and
     `*` gives a vector; the formula needs the d × d outer product."""
-    R, S = (_residuals(reference, X, y), reference.pooled_covariance(X, y))
+    R, S = _residuals(reference, X, y), reference.pooled_covariance(X, y)
     yield _ratio(sum(_squared_norm(r @ r - S) for r in R) / len(R) ** 2, _terms(R)[1])
     yield _ratio(sum(_squared_norm(r * r - S) for r in R) / len(R) ** 2, _terms(R)[1])
 
@@ -147,14 +131,10 @@ def estimate_not_subtracted(reference, X, y):
 def wrong_target(reference, X, y):
     """Your D measures the distance from S to the wrong matrix. The target has the average variance
     tr S / d in each diagonal entry, and 0 everywhere else."""
-    S = reference.pooled_covariance(X, y)
-    yield _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - np.eye(len(S))))
-    target = np.trace(S) * np.eye(len(S))
-    yield _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - target))
-    yield _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - np.diag(np.diag(S))))
-    yield _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - np.trace(S) / len(S)))
-    target = np.trace(S) / len(X) * np.eye(len(S))
-    yield _ratio(_terms(_residuals(reference, X, y))[0], _squared_norm(S - target))
+    noise, _ = _terms(_residuals(reference, X, y))
+    S, identity = reference.pooled_covariance(X, y), np.eye(X.shape[1])
+    for target in (identity, np.trace(S) * identity, S * identity, np.trace(S) / len(S)):
+        yield _ratio(noise, _squared_norm(S - target))
 
 
 @mistake

@@ -45,8 +45,8 @@ def centred_on_mean(reference, X):
     median, both in the score and inside the MAD."""
     centred = X - X.mean(axis=0)
     yield _scores(centred, np.median(np.abs(centred), axis=0))
-    yield _scores(X - X.mean(axis=0), _mad(X))
-    yield _scores(_deviations(X), np.median(np.abs(X - X.mean(axis=0)), axis=0))
+    yield _scores(centred, _mad(X))
+    yield _scores(_deviations(X), np.median(np.abs(centred), axis=0))
 
 
 @mistake
@@ -54,13 +54,6 @@ def mad_not_centred(reference, X):
     """Your MAD is the median size of the values themselves. It should be the median size of their
     deviations from the median."""
     return _scores(_deviations(X), np.median(np.abs(X), axis=0))
-
-
-@mistake
-def columns_mixed(reference, X):
-    """You take a median over the whole array. Each column needs its own median and MAD."""
-    yield _scores(X - np.median(X), np.median(np.abs(X - np.median(X))))
-    yield _scores(_deviations(X), np.median(np.abs(_deviations(X))))
 
 
 @mistake

@@ -38,14 +38,6 @@ def shared_variances(reference, X_train, y_train, X, lam=0.0):
     yield _log_odds(reference, X_train, y_train, X, [X_train.var(axis=0) + lam] * 2)
 
 
-@mistake
-def one_variance_per_class(reference, X_train, y_train, X, lam=0.0):
-    """You take one variance over all the entries of a class, mixing the features. Each feature
-    needs its own: reduce along the rows only."""
-    variances = [np.full(X.shape[1], X_train[y_train == k].var() + lam) for k in (0, 1)]
-    return _log_odds(reference, X_train, y_train, X, variances)
-
-
 @mistake(credit=Credit.CONVENTION)
 def unbiased_divisor(reference, X_train, y_train, X, lam=0.0):
     """Your variances divide by mₖ − 1. The maximum likelihood estimate divides by mₖ, which also
@@ -77,9 +69,8 @@ def variance_squared(reference, X_train, y_train, X, lam=0.0):
 def multiplied_by_variance(reference, X_train, y_train, X, lam=0.0):
     """You multiply the squared distances by the variances. `a / 2 * v` means (a / 2) · v: put
     brackets round the whole divisor."""
-    prior, logs, squares = _parts(
-        reference, X_train, y_train, X, 1 / (_variances(X_train, y_train) + lam)
-    )
+    inverses = 1 / (_variances(X_train, y_train) + lam)
+    prior, logs, squares = _parts(reference, X_train, y_train, X, inverses)
     return prior + 0.5 * np.sum(squares - logs, axis=1)
 
 
@@ -100,29 +91,12 @@ def log_variances_inverted(reference, X_train, y_train, X, lam=0.0):
 
 
 @mistake
-def distances_inverted(reference, X_train, y_train, X, lam=0.0):
-    """Your squared distances have the wrong sign, so a row counts for the class that it is further
-    from. Being far from class 0 should raise the log-odds."""
-    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
-    return prior + 0.5 * np.sum(logs - squares, axis=1)
-
-
-@mistake
-def rows_summed(reference, X_train, y_train, X, lam=0.0):
-    """Your sum runs over the rows of `X`. Each row keeps its own log-odds: add over the features
-    only."""
-    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
-    yield (prior + 0.5 * np.sum(logs + squares))
-    yield (prior + 0.5 * np.sum(logs + squares, axis=0))
-
-
-@mistake
 def half_missing(reference, X_train, y_train, X, lam=0.0):
     """A factor ½ is missing. It multiplies both the log-variances and the squared distances."""
     prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
-    yield (prior + np.sum(logs + squares, axis=1))
-    yield (prior + np.sum(logs + squares / 2, axis=1))
-    yield (prior + np.sum(logs / 2 + squares, axis=1))
+    yield prior + np.sum(logs + squares, axis=1)
+    yield prior + np.sum(logs + squares / 2, axis=1)
+    yield prior + np.sum(logs / 2 + squares, axis=1)
 
 
 @mistake
@@ -130,13 +104,6 @@ def prior_left_out(reference, X_train, y_train, X, lam=0.0):
     """You return the log-likelihood ratio alone. Add the prior's log-odds, log(φ/(1 − φ))."""
     _, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
     return 0.5 * np.sum(logs + squares, axis=1)
-
-
-@mistake
-def prior_inverted(reference, X_train, y_train, X, lam=0.0):
-    """Your prior term has the wrong sign. It is log(φ/(1 − φ)), with φ the share of class 1."""
-    prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
-    return 0.5 * np.sum(logs + squares, axis=1) - prior
 
 
 @mistake
@@ -157,8 +124,8 @@ def features_averaged(reference, X_train, y_train, X, lam=0.0):
 def probability_returned(reference, X_train, y_train, X, lam=0.0):
     """You return the probability of class 1, or its logarithm. The log-odds are class 1's log
     probability minus class 0's."""
-    yield (1 / (1 + np.exp(-reference.naive_bayes_log_odds(X_train, y_train, X, lam))))
-    yield (-np.logaddexp(0, -reference.naive_bayes_log_odds(X_train, y_train, X, lam)))
+    yield 1 / (1 + np.exp(-reference.naive_bayes_log_odds(X_train, y_train, X, lam)))
+    yield -np.logaddexp(0, -reference.naive_bayes_log_odds(X_train, y_train, X, lam))
 
 
 @mistake
@@ -177,7 +144,7 @@ def ridge_misapplied(reference, X_train, y_train, X, lam=0.0):
     yield _log_odds(reference, X_train, y_train, X, deviations**2)
     prior, _, squares = _right_parts(reference, X_train, y_train, X, lam)
     logs = _right_parts(reference, X_train, y_train, X, 0.0)[1]
-    yield (prior + 0.5 * np.sum(logs + squares, axis=1))
+    yield prior + 0.5 * np.sum(logs + squares, axis=1)
 
 
 @mistake(fit="epsilon")
@@ -192,10 +159,10 @@ def densities_computed(reference, X_train, y_train, X, lam=0.0):
     """You compute densities and take logarithms afterwards. Far from a class, or with many
     features, a density underflows to 0: work with its logarithm from the start."""
     joint = _densities(reference, X_train, y_train, X, lam).prod(axis=2) * np.bincount(y_train)
-    yield (np.log(joint[:, 1]) - np.log(joint[:, 0]))
+    yield np.log(joint[:, 1]) - np.log(joint[:, 0])
     for floor in (0, 1e-300):
         logs = np.log(_densities(reference, X_train, y_train, X, lam) + floor).sum(axis=2)
-        yield ((logs + np.log(np.bincount(y_train))) @ [-1, 1])
+        yield (logs + np.log(np.bincount(y_train))) @ [-1, 1]
 
 
 @mistake

@@ -12,9 +12,8 @@ def absolute_cut_off(reference, S, rtol=1e-10):
     """You compare the eigenvalues with a fixed number, such as `rtol` itself, so your rank changes
     with the units. The cut-off is `rtol` times the largest eigenvalue. (The `tol` of `matrix_rank`
     is absolute, and so is `np.isclose` against 0.)"""
-    yield _count(np.linalg.eigvalsh(S), rtol)
-    yield _count(np.linalg.eigvalsh(S), 1e-8)
-    yield _count(np.linalg.eigvalsh(S), 1e-10)
+    for cut_off in (rtol, 1e-8, 1e-10):
+        yield _count(np.linalg.eigvalsh(S), cut_off)
 
 
 @mistake
@@ -29,10 +28,10 @@ def no_cut_off(reference, S, rtol=1e-10):
     """You count every eigenvalue above zero, however tiny. Either there is no cut-off, or it is
     tied to the smallest eigenvalue, which `eigh` and `eigvalsh` put first. It should be `rtol`
     times the largest."""
-    yield _count(np.linalg.eigvalsh(S), 0)
-    yield int(np.count_nonzero(np.linalg.svd(S, compute_uv=False)))
     eigenvalues = np.linalg.eigvalsh(S)
+    yield _count(eigenvalues, 0)
     yield _count(eigenvalues, rtol * eigenvalues[0])
+    yield int(np.count_nonzero(np.linalg.svd(S, compute_uv=False)))
 
 
 @mistake
@@ -50,25 +49,10 @@ def scaled_by_trace(reference, S, rtol=1e-10):
 
 
 @mistake
-def scaled_by_variances(reference, S, rtol=1e-10):
-    """Your cut-off is too low when the features are strongly correlated, as if it came from the
-    largest entry of `S` or the average eigenvalue. The largest eigenvalue can be d times those."""
-    return _count(np.linalg.eigvalsh(S), rtol * S.max())
-
-
-@mistake
 def counts_diagonal(reference, S, rtol=1e-10):
     """You count diagonal entries, which are the eigenvalues only when the matrix is diagonal. Two
     identical columns both have a variance, yet together they have rank 1."""
     return _count(np.diag(S), rtol * np.diag(S).max())
-
-
-@mistake
-def counts_negligible(reference, S, rtol=1e-10):
-    """You count the eigenvalues below the cut-off. The rank is the number above it."""
-    yield (len(S) - reference.numerical_rank(S, rtol))
-    eigenvalues = np.linalg.eigvalsh(S)
-    yield int(np.sum(eigenvalues < rtol * eigenvalues[-1]))
 
 
 @mistake(credit=Credit.SPECIAL_CASE)

@@ -49,9 +49,9 @@ def unsorted_eigenvalues(reference, X_train, X, k):
 def rows_for_columns(reference, X_train, X, k):
     """You slice the matrix of axes the wrong way. `eigh` returns the axes as columns, and the third
     result of `svd` holds them as rows."""
-    yield (_centred(X_train, X) @ _signed(_axes(X_train)[:k].T))
-    yield (_centred(X_train, X) @ _signed(_axes(X_train)[::-1, ::-1][:k].T))
-    yield (_centred(X_train, X) @ _signed(np.linalg.svd(_centred(X_train, X_train))[2][:, :k]))
+    yield _centred(X_train, X) @ _signed(_axes(X_train)[:k].T)
+    yield _centred(X_train, X) @ _signed(_axes(X_train)[::-1, ::-1][:k].T)
+    yield _centred(X_train, X) @ _signed(np.linalg.svd(_centred(X_train, X_train))[2][:, :k])
 
 
 @mistake
@@ -59,13 +59,6 @@ def rows_reversed(reference, X_train, X, k):
     """You reverse or sort the rows of the eigenvector matrix, which scrambles the entries of every
     axis. The axes are its columns: reorder those."""
     return _centred(X_train, X) @ _signed(_axes(X_train)[::-1, ::-1][:, :k])
-
-
-@mistake
-def one_mean_for_all_columns(reference, X_train, X, k):
-    """You subtract a single mean, taken over the whole array. Each column has its own."""
-    yield ((X - X_train.mean()) @ _signed(_axes(X_train)[:, :k]))
-    yield ((X - X_train.mean()) @ _signed(_eigenvectors(X_train - X_train.mean())[:, :k]))
 
 
 @mistake
@@ -87,7 +80,7 @@ def fitted_on_new_rows(reference, X_train, X, k):
     """Your axes depend on `X`, so the new rows leak into the model. Both the mean and the axes come
     from `X_train` alone."""
     yield reference.pca_project(np.vstack([X_train, X]), X, k)
-    yield (_centred(X, X) @ _signed(_axes(X)[:, :k]))
+    yield _centred(X, X) @ _signed(_axes(X)[:, :k])
 
 
 @mistake
@@ -100,8 +93,8 @@ def training_rows_returned(reference, X_train, X, k):
 def axes_not_centred(reference, X_train, X, k):
     """You find the axes without subtracting the training mean, so the first one mostly points from
     the origin to the data. PCA describes the spread about the mean."""
-    yield (X @ _signed(_eigenvectors(X_train)[:, :k]))
-    yield (_centred(X_train, X) @ _signed(_eigenvectors(X_train)[:, :k]))
+    yield X @ _signed(_eigenvectors(X_train)[:, :k])
+    yield _centred(X_train, X) @ _signed(_eigenvectors(X_train)[:, :k])
 
 
 @mistake
@@ -110,16 +103,15 @@ def features_standardised(reference, X_train, X, k):
     is often wise, but it is a separate step: this function only centres."""
     scaled = reference.zscore(X_train, X_train)
     yield reference.pca_project(scaled, reference.zscore(X_train, X), k)
-    yield (_centred(X_train, X) @ _signed(_axes(reference.zscore(X_train, X_train))[:, :k]))
+    yield _centred(X_train, X) @ _signed(_axes(reference.zscore(X_train, X_train))[:, :k])
 
 
 @mistake
 def scores_whitened(reference, X_train, X, k):
     """You rescale each score by its spread. Leave the scores as plain projections on unit axes."""
-    spread = reference.pca_project(X_train, X_train, k).std(axis=0)
-    yield (reference.pca_project(X_train, X, k) / spread)
-    spread = reference.pca_project(X_train, X_train, k).std(axis=0, ddof=1)
-    yield (reference.pca_project(X_train, X, k) / spread)
+    for ddof in (0, 1):
+        spread = reference.pca_project(X_train, X_train, k).std(axis=0, ddof=ddof)
+        yield reference.pca_project(X_train, X, k) / spread
 
 
 @mistake

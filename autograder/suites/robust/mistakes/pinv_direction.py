@@ -64,14 +64,6 @@ def eigenvalues_zeroed(reference, S, delta, rtol=1e-10):
 
 
 @mistake
-def one_axis_only(reference, S, delta, rtol=1e-10):
-    """Only the axis of the largest eigenvalue reaches your result. Add up the terms of all the kept
-    axes."""
-    _, axes, weights = _spectrum(S, rtol)
-    return weights[-1] * (delta @ axes[:, -1]) * axes[:, -1]
-
-
-@mistake
 def cut_axes_weight_one(reference, S, delta, rtol=1e-10):
     """The part of δ along the cut axes passes into your result unchanged, as if their eigenvalues
     were 1. They should get weight 0."""
@@ -109,21 +101,6 @@ def multiplied_by_eigenvalues(reference, S, delta, rtol=1e-10):
     """You multiply by the kept eigenvalues, which gives about S δ. An inverse divides by them."""
     eigenvalues, axes, weights = _spectrum(S, rtol)
     return axes @ (eigenvalues * (weights > 0) * (delta @ axes))
-
-
-@mistake
-def eigenvalues_left_out(reference, S, delta, rtol=1e-10):
-    """You project δ on the kept axes, but never divide by their eigenvalues."""
-    _, axes, weights = _spectrum(S, rtol)
-    return axes @ ((weights > 0) * (delta @ axes))
-
-
-@mistake
-def delta_not_applied(reference, S, delta, rtol=1e-10):
-    """You return a matrix: S⁺ itself, or S⁺ times δ entry by entry. The result is the matrix-vector
-    product, for which the operator is `@`."""
-    yield (np.linalg.pinv(S, rtol) * delta)
-    yield np.linalg.pinv(S, rtol)
 
 
 @mistake

@@ -15,28 +15,9 @@ def old_prior_kept(reference, log_odds, phi_old, phi_new):
 
 
 @mistake
-def new_prior_left_out(reference, log_odds, phi_old, phi_new):
-    """You take the old prior out, but never put the new one in."""
-    return log_odds - _logit(phi_old)
-
-
-@mistake
 def both_priors_added(reference, log_odds, phi_old, phi_new):
     """You add the old prior's log-odds a second time. They have to be subtracted."""
     return log_odds + _logit(phi_old) + _logit(phi_new)
-
-
-@mistake
-def both_priors_subtracted(reference, log_odds, phi_old, phi_new):
-    """You subtract the new prior's log-odds along with the old one's. The new one is added: check
-    your brackets."""
-    return log_odds - _logit(phi_old) - _logit(phi_new)
-
-
-@mistake
-def shift_alone(reference, log_odds, phi_old, phi_new):
-    """You return the shift by itself. Add it to the log-odds that you were given."""
-    return _logit(phi_new) - _logit(phi_old)
 
 
 @mistake
@@ -49,24 +30,24 @@ def shifted_backwards(reference, log_odds, phi_old, phi_new):
 def class_zero_prior(reference, log_odds, phi_old, phi_new):
     """Your shift is right for class 1's prior, but class 0's prior, 1 − φ, is missing or has the
     wrong sign. It changes too, and is the denominator of the odds φ/(1 − φ)."""
-    yield (log_odds + np.log(phi_new / phi_old))
-    yield (log_odds + np.log(phi_new / phi_old) + np.log((1 - phi_new) / (1 - phi_old)))
+    yield log_odds + np.log(phi_new / phi_old)
+    yield log_odds + np.log(phi_new / phi_old) + np.log((1 - phi_new) / (1 - phi_old))
 
 
 @mistake
 def logarithm_missing(reference, log_odds, phi_old, phi_new):
     """You adjust the log-odds by the priors or their odds directly. The adjustment is the logarithm
     of the ratio of the odds, and it is added."""
-    yield (log_odds + phi_new / (1 - phi_new) - phi_old / (1 - phi_old))
-    yield (log_odds + phi_new - phi_old)
-    yield (log_odds * np.exp(_logit(phi_new) - _logit(phi_old)))
+    yield log_odds + phi_new / (1 - phi_new) - phi_old / (1 - phi_old)
+    yield log_odds + phi_new - phi_old
+    yield log_odds * np.exp(_logit(phi_new) - _logit(phi_old))
 
 
 @mistake
 def wrong_base(reference, log_odds, phi_old, phi_new):
     """Your shift uses logarithms to base 10 or 2. Log-odds are in natural logarithms."""
-    yield (log_odds + (_logit(phi_new) - _logit(phi_old)) / np.log(10))
-    yield (log_odds + (_logit(phi_new) - _logit(phi_old)) / np.log(2))
+    yield log_odds + (_logit(phi_new) - _logit(phi_old)) / np.log(10)
+    yield log_odds + (_logit(phi_new) - _logit(phi_old)) / np.log(2)
 
 
 @mistake

@@ -32,7 +32,7 @@ def unbiased_divisor(reference, X):
     yield _moments(_centred(X) / X.std(axis=0, ddof=1))
     for ddof in (0, 1):
         Z = _centred(X) / X.std(axis=0, ddof=ddof)
-        yield (np.sum(Z**3, axis=0) / (len(X) - 1), np.sum(Z**4, axis=0) / (len(X) - 1) - 3)
+        yield np.sum(Z**3, axis=0) / (len(X) - 1), np.sum(Z**4, axis=0) / (len(X) - 1) - 3
 
 
 @mistake(credit=Credit.CONVENTION)
@@ -65,42 +65,13 @@ def wrong_power_of_spread(reference, X):
     by σ⁴, where σ is the standard deviation, not the variance."""
     yield _moments(_centred(X) / X.var(axis=0))
     third, fourth = _moments(_centred(X))
-    yield (third / X.std(axis=0), (fourth + 3) / X.std(axis=0) - 3)
-    skew, kurtosis = reference.skew_and_kurtosis(X)
-    yield (skew, (kurtosis + 3) * X.var(axis=0) - 3)
-
-
-@mistake
-def summed(reference, X):
-    """You add up the powers of the z-scores, but do not divide by m."""
-    skew, kurtosis = reference.skew_and_kurtosis(X)
-    return skew * len(X), (kurtosis + 3) * len(X) - 3
+    yield third / X.std(axis=0), (fourth + 3) / X.std(axis=0) - 3
 
 
 @mistake
 def sign_lost(reference, X):
     """Your skewness is never negative. Keep the sign: it says which tail is the long one."""
-    Z = reference.zscore(X, X)
-    yield _moments(np.abs(Z))
-    skew, kurtosis = reference.skew_and_kurtosis(X)
-    yield (np.abs(skew), kurtosis)
-
-
-@mistake
-def power_of_mean(reference, X):
-    """You average the z-scores first, which always gives 0, and then take the power. Take the power
-    of each z-score, and then average."""
-    return np.zeros(X.shape[1]), np.full(X.shape[1], -3.0)
-
-
-@mistake
-def columns_mixed(reference, X):
-    """You standardise or average over the whole array, or within each row. Each column needs its
-    own mean, spread and result: reduce along axis 0."""
-    yield _moments((X - X.mean()) / X.std())
-    yield _moments(reference.zscore(X, X).ravel())
-    yield _moments((X - X.mean()).ravel() / X.std())
-    yield _moments(reference.zscore(X, X).T)
+    return _moments(np.abs(reference.zscore(X, X)))
 
 
 @mistake(fit="epsilon")

@@ -18,8 +18,8 @@ def own_statistics(reference, X_train, X):
     """You take the mean or the spread from `X` itself. Both belong to the model and come from
     `X_train`; otherwise a row's score depends on which other rows arrive with it."""
     yield reference.zscore(X, X)
-    yield (_centred(X_train, X) / _spread(X))
-    yield (_centred(X, X) / _spread(X_train))
+    yield _centred(X_train, X) / _spread(X)
+    yield _centred(X, X) / _spread(X_train)
 
 
 @mistake
@@ -49,31 +49,16 @@ def divided_by_variance(reference, X_train, X):
 
 
 @mistake
-def columns_mixed(reference, X_train, X):
-    """You take a mean or a standard deviation over the whole array. Each column needs its own:
-    reduce along the rows only."""
-    yield ((X - X_train.mean()) / X_train.std())
-    yield (_centred(X_train, X) / _spread(X_train, X_train.std()))
-    yield ((X - X_train.mean()) / _spread(X_train))
-
-
-@mistake
 def brackets_missing(reference, X_train, X):
     """You compute x − (mean / s): division binds more tightly than subtraction."""
     return X - X_train.mean(axis=0) / _spread(X_train)
 
 
 @mistake
-def not_centred(reference, X_train, X):
-    """You divide by the spread, but never subtract the training mean."""
-    return X / _spread(X_train)
-
-
-@mistake
 def constant_divided_by_zero(reference, X_train, X):
     """A column that is constant in `X_train` has a spread of 0, and you divide by it. Tidying up
     afterwards is too late: use 1 as that column's spread."""
-    yield (_centred(X_train, X) / X_train.std(axis=0))
+    yield _centred(X_train, X) / X_train.std(axis=0)
     yield np.nan_to_num(_centred(X_train, X) / X_train.std(axis=0))
 
 
