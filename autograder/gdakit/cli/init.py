@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from gdakit.course import Course
 from gdakit.support.terminal import printable
 
 
@@ -14,6 +13,7 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Files already there are kept.")],
 ) -> None:
     """Copy the course, to edit and to use with nbgrader."""
+    from gdakit.course import Course
     from gdakit.nbgrader_course.creation import create_course
 
     for line in create_course(folder, Course.packaged()):

@@ -1,12 +1,14 @@
 """`gdakit new`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gdakit.cli.options import CourseFolder, open_own_course
-from gdakit.course import Assignment
 from gdakit.support.errors import UserError
+
+if TYPE_CHECKING:
+    from gdakit.course import Assignment
 
 _LAB_EXAMPLE = "gdakit new lab1 --from gda --only class_means,log_posterior"
 
@@ -74,7 +76,7 @@ def new(
 
 
 def _new_lab(
-    name: str, source: Assignment, names: list[str], leave_out: bool, total: float | None
+    name: str, source: "Assignment", names: list[str], leave_out: bool, total: float | None
 ) -> None:
     from gdakit.authoring.labs.make_lab import chosen_exercises, make_lab, planner_for
 
