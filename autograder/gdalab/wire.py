@@ -12,6 +12,9 @@ import numpy as np
 
 _NUMERIC_KINDS = "biufc"
 _LONGEST_SEQUENCE = 10_000
+_AS_IN_JSON = {type(None), bool, int, float, str}
+_ARRAYS, _SEQUENCES = (np.ndarray, np.generic), (tuple, list)
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ def plain(value: object, max_bytes: float = math.inf, depth: int = 4) -> Any:
         return value
     if type(value) is int:
         return value if value.bit_length() < 64 else Opaque("an enormous integer")
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, _ARRAYS):
         array = np.asarray(value)
         if array.dtype.kind not in _NUMERIC_KINDS:
             return Opaque(f"an array of dtype {array.dtype}")
@@ -40,7 +43,7 @@ def plain(value: object, max_bytes: float = math.inf, depth: int = 4) -> Any:
         if isinstance(value, np.matrix):
             return array.copy().view(np.matrix)
         return array.copy() if array.ndim else array[()]
-    if isinstance(value, tuple | list) and depth and len(value) <= _LONGEST_SEQUENCE:
+    if isinstance(value, _SEQUENCES) and depth and len(value) <= _LONGEST_SEQUENCE:
         parts = [plain(part, max_bytes, depth - 1) for part in value]
         return tuple(parts) if isinstance(value, tuple) else parts
     if isinstance(value, dict) and depth and len(value) <= _LONGEST_SEQUENCE:
@@ -67,63 +70,70 @@ def plain_arguments(
 def encode(value: object) -> bytes:
     """Bytes for plain data."""
     contents: list[bytes] = []
-
-    def outline(item: Any) -> Any:
-        if isinstance(item, np.ndarray | np.generic):
-            contents.append(item.tobytes())
-            kind = "matrix" if isinstance(item, np.matrix) else "array"
-            return {kind: [item.dtype.str, item.shape]}
-        if isinstance(item, list):
-            return [outline(part) for part in item]
-        if isinstance(item, tuple):
-            return {"tuple": [outline(part) for part in item]}
-        if isinstance(item, dict) and not all(isinstance(key, str) for key in item):
-            return {"pairs": [[key, outline(part)] for key, part in item.items()]}
-        if isinstance(item, dict):
-            return {"dict": {key: outline(part) for key, part in item.items()}}
-        return {"opaque": item.description} if isinstance(item, Opaque) else item
-
-    header = json.dumps(outline(value), separators=(",", ":")).encode()
+    header = _to_json(_outline(value, contents)).encode()
     return b"".join([len(header).to_bytes(4, "big"), header, *contents])
+
+
+def _outline(item: Any, contents: list[bytes]) -> Any:
+    """`item` as JSON can hold it. The bytes of its arrays are added to `contents`."""
+    if type(item) in _AS_IN_JSON:
+        return item
+    if isinstance(item, dict):
+        parts = {key: _outline(part, contents) for key, part in item.items()}
+        has_names = all(isinstance(key, str) for key in item)
+        return {"dict": parts} if has_names else {"pairs": list(parts.items())}
+    if isinstance(item, _ARRAYS):
+        contents.append(item.tobytes())
+        return {"matrix" if isinstance(item, np.matrix) else "array": [item.dtype.str, item.shape]}
+    if isinstance(item, _SEQUENCES):
+        items = [_outline(part, contents) for part in item]
+        return {"tuple": items} if isinstance(item, tuple) else items
+    return {"opaque": item.description} if isinstance(item, Opaque) else item
 
 
 def decode(data: bytes) -> Any:
     """The inverse of `encode`. Raises ValueError for anything else."""
-    position = 4 + int.from_bytes(data[:4], "big")
+    start = 4 + int.from_bytes(data[:4], "big")
+    try:
+        return _Builder(data, start).build(json.loads(data[4:start].decode()))
+    except (AttributeError, LookupError, OverflowError, TypeError, RecursionError) as error:
+        raise ValueError("malformed data") from error
 
-    def read_array(dtype_name: str, shape: list[int]) -> Any:
-        nonlocal position
-        if dtype_name[1] not in _NUMERIC_KINDS or not dtype_name[2:].isdigit():
-            raise ValueError("not a numeric dtype")
-        if len(shape) > 32 or any(type(length) is not int or length < 0 for length in shape):
-            raise ValueError("not a shape")
-        array = np.frombuffer(data, np.dtype(dtype_name), math.prod(shape), position)
-        position += array.nbytes
-        return array.reshape(shape).copy() if shape else array[0]
 
-    def build(item: Any) -> Any:
-        if isinstance(item, list):
-            return [build(part) for part in item]
-        if not isinstance(item, dict):
-            if isinstance(item, int) and item.bit_length() >= 64:
+@dataclass(slots=True)
+class _Builder:
+    """Makes values from their outlines. The next array's bytes are at `position` in `data`."""
+
+    data: bytes
+    position: int
+
+    def build(self, item: Any) -> Any:
+        if type(item) is list:
+            return list(map(self.build, item))
+        if type(item) is not dict:
+            if type(item) is int and item.bit_length() >= 64:
                 raise ValueError("integer too large")
             return item
         ((kind, content),) = item.items()
         if kind == "array":
-            return read_array(*content)
-        if kind == "matrix" and len(content[1]) == 2:
-            return read_array(*content).view(np.matrix)
+            return self._read_array(*content)
         if kind == "dict":
-            return {key: build(part) for key, part in content.items()}
-        if kind == "pairs" and all(_plain_key(key) is not None for key, _ in content):
-            return {_plain_key(key): build(part) for key, part in content}
+            return {key: self.build(part) for key, part in content.items()}
         if kind == "tuple":
-            return tuple(build(part) for part in content)
+            return tuple(map(self.build, content))
+        if kind == "matrix" and len(content[1]) == 2:
+            return self._read_array(*content).view(np.matrix)
+        if kind == "pairs" and all(_plain_key(key) is not None for key, _ in content):
+            return {_plain_key(key): self.build(part) for key, part in content}
         if kind == "opaque":
             return Opaque(content[:200].encode(errors="replace").decode())
         raise ValueError("unknown kind of value")
 
-    try:
-        return build(json.loads(data[4:position].decode()))
-    except (AttributeError, LookupError, OverflowError, TypeError, RecursionError) as error:
-        raise ValueError("malformed data") from error
+    def _read_array(self, dtype_name: str, shape: list[int]) -> Any:
+        if dtype_name[1] not in _NUMERIC_KINDS or not dtype_name[2:].isdigit():
+            raise ValueError("not a numeric dtype")
+        if len(shape) > 32 or any(type(length) is not int or length < 0 for length in shape):
+            raise ValueError("not a shape")
+        array = np.frombuffer(self.data, np.dtype(dtype_name), math.prod(shape), self.position)
+        self.position += array.nbytes
+        return array.reshape(shape).copy() if shape else array[0]

@@ -14,6 +14,7 @@ from gdakit.authoring.questions import (
     read_questions,
     without_points,
 )
+from gdakit.support.caching import cached_if_short
 from gdalab.execution.cells import Cell
 
 # Text this short, above the first question, is a name or a date.
@@ -122,7 +123,10 @@ class CellSorter:
         """
         words = set(plain.split())
         return len(words) >= _FEWEST_WORDS_TO_RECOGNISE and any(
-            len(words & own) >= max(0.85 * len(words), 0.6 * len(own)) and not own <= words
+            # Sizes rule out most cells, and are quicker to compare than words.
+            min(len(words), len(own)) >= (needed := max(0.85 * len(words), 0.6 * len(own)))
+            and len(words & own) >= needed
+            and not own <= words
             for own in self._supplied_words
         )
 
@@ -144,5 +148,6 @@ def _first_line(text: str) -> str:
     return _plain(text.partition("\n")[0])
 
 
+@cached_if_short
 def _plain(text: str) -> str:
     return " ".join(without_points(text).split())

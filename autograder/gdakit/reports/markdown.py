@@ -7,13 +7,14 @@ sanitiser, nh3.
 import html
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
 from markupsafe import Markup
 
 from gdakit.grading.record import Passage
+from gdakit.support.caching import cached_if_short
 
 # As in Jupyter, mathematics is lifted out before Markdown can take its _ and * for emphasis.
 _CODE_OR_MATHEMATICS = re.compile(
@@ -47,10 +48,12 @@ _MATHML_ATTRIBUTES = (
 
 
 def render_passages(passages: Iterable[Passage]) -> Markup:
-    return Markup("".join(render_markdown(p.text, p.pictures) for p in passages))
+    return Markup().join(
+        render_markdown(p.text, p.pictures) if p.pictures else render_text(p.text) for p in passages
+    )
 
 
-@lru_cache(maxsize=1024)
+@cached_if_short
 def render_text(text: str) -> Markup:
     """Render Markdown without pictures. It is cached, as many pages share the same texts."""
     return render_markdown(text, {})

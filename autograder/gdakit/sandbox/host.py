@@ -95,7 +95,7 @@ class Sandbox(ForkLauncher):
             " you trust every notebook, use `gdakit grade --no-sandbox`."
         )
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         self.wait_until_ready()
         return Path(self._greeting["scratch"])

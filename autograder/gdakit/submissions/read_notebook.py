@@ -52,6 +52,13 @@ class _Notebook(msgspec.Struct):
     metadata: msgspec.Raw = _NOTHING
 
 
+# Made once, since msgspec takes longer to study such a type than to decode a cell.
+_SOURCE = msgspec.json.Decoder(str | list[str] | None)
+_ATTACHMENTS = msgspec.json.Decoder(dict[str, dict[str, str | list[str]]] | None)
+_CELL_METADATA = msgspec.json.Decoder(_CellMetadata)
+_METADATA = msgspec.json.Decoder(_Metadata)
+
+
 @dataclass(frozen=True)
 class SubmittedNotebook:
     """A file's cells. `python` is the version that it says it ran on, such as "3.12.4", or ""."""
@@ -65,7 +72,7 @@ class SubmittedNotebook:
         raw = self._attachments[index] if self._attachments else _NOTHING
         if _strings_in(raw) > MOST_LINES:
             return {}
-        files = _optional(raw, dict[str, dict[str, str | list[str]]]) or {}
+        files = _optional(raw, _ATTACHMENTS) or {}
         return {
             name: {kind: "".join(data) for kind, data in bundle.items()}
             for name, bundle in files.items()
@@ -97,14 +104,14 @@ def _decode(content: bytes) -> SubmittedNotebook:
         raise NotANotebook(f"has more than {MOST_LINES:,} lines in its cells")
     cells = list(map(_cell, notebook.cells))
     check_size(cells)
-    metadata = _optional(notebook.metadata, _Metadata)
+    metadata = _optional(notebook.metadata, _METADATA)
     python = metadata.language_info.version if metadata and metadata.language_info else ""
     return SubmittedNotebook(cells, python[:20], [cell.attachments for cell in notebook.cells])
 
 
 def _cell(cell: _Cell) -> Cell:
-    source = msgspec.json.decode(cell.source, type=str | list[str] | None) or ""
-    metadata = _optional(cell.metadata, _CellMetadata)
+    source = _SOURCE.decode(cell.source) or ""
+    metadata = _optional(cell.metadata, _CELL_METADATA)
     grade_id = metadata.nbgrader.grade_id if metadata and metadata.nbgrader else ""
     text = source if isinstance(source, str) else "".join(source)
     return Cell(text, cell.cell_type == "code", grade_id)
@@ -115,8 +122,8 @@ def _strings_in(raw: msgspec.Raw) -> int:
     return bytes(raw).count(b'"') // 2
 
 
-def _optional(raw: msgspec.Raw, kind: Any) -> Any:
-    """Decode `raw` as `kind`, or return None if an editor has left something else there."""
+def _optional(raw: msgspec.Raw, decoder: msgspec.json.Decoder[Any]) -> Any:
+    """Decode `raw`, or return None if an editor has left something else there."""
     with suppress(msgspec.DecodeError, UnicodeError):
-        return msgspec.json.decode(raw, type=kind)
+        return decoder.decode(raw)
     return None

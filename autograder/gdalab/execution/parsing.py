@@ -123,7 +123,8 @@ def _statements(source: str, file: str, above: int) -> tuple[list[Statement], li
     `above` is the number of lines before `source` in its cell. Raises one of PARSE_ERRORS.
     """
     with warnings.catch_warnings(action="ignore"):
-        body, lines = ast.increment_lineno(ast.parse(source), above).body, source.split("\n")
+        tree, lines = ast.parse(source), source.split("\n")
+        body = (ast.increment_lineno(tree, above) if above else tree).body
         found: list[Statement] = []
         for node in body:
             found += _inside_magic(node, file) or statements_of(node, lines, file, above)

@@ -21,6 +21,9 @@ Verdict = Literal[
     "wrong-value",
 ]
 
+# Made once, since these are tested for thousands of times in judging one notebook.
+_SEQUENCES, _NUMBERS = (tuple, list), (np.ndarray, np.generic, int, float)
+
 
 def judge(case: Case, outcome: Outcome) -> Verdict:
     if outcome.stop:
@@ -118,11 +121,11 @@ def is_out_of_range(outcome: Outcome) -> bool:
 
 
 def is_sequence(value: Any) -> bool:
-    return isinstance(value, tuple | list)
+    return isinstance(value, _SEQUENCES)
 
 
 def is_numeric(value: Any) -> bool:
-    return isinstance(value, np.ndarray | np.generic | int | float)
+    return isinstance(value, _NUMBERS)
 
 
 def keys_of(mapping: dict[Any, Any]) -> list[Any]:
