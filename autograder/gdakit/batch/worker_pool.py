@@ -1,6 +1,7 @@
 """Worker processes that end with their parent, and survive each other's deaths."""
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +19,9 @@ T = TypeVar("T")
 
 # A worker holds this while it writes, so that it is not ended halfway through a file.
 WRITING = threading.Lock()
+
+# With Python's 700, a notebook's objects are scanned again and again while they are still in use.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 _work: Callable[[int], Any]
 
@@ -79,6 +83,7 @@ class Workers(Generic[T]):
         os.close(parents_end)
         faulthandler.enable(file=2)  # a crash of the interpreter leaves a traceback too
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         Finalize(None, self.at_exit, exitpriority=0)
         threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
 

@@ -13,7 +13,7 @@ from gdakit.grading.public_examples import with_public_example
 from gdakit.grading.record import Record
 from gdakit.grading.reference import Reference
 from gdakit.grading.remembered_faults import FaultMemory
-from gdakit.grading.suite_tests import SuiteTests, requests_of
+from gdakit.grading.suite_tests import SuiteTests
 from gdakit.grading.withholding import check_failures
 from gdakit.sandbox.host import Sandbox
 from gdakit.sandbox.parser import Parser
@@ -44,13 +44,12 @@ class Grader:
         self._confined = confined
         self._secrets = [*secrets, *_answers_in(assignment.course), *_answers_in(Course.packaged())]
         self._hidden, self._public = collect(assignment, [str(seed), PUBLIC_SEED])
-        self._hidden_requests, self._public_requests = map(
-            requests_of, (self._hidden, self._public)
-        )
         self._sandbox: Sandbox | None = None
         self._parser: Parser
         self._faults = FaultMemory()
         self._reference: Reference
+        self._hidden_tests: SuiteTests
+        self._public_tests: SuiteTests
         # Begins every fingerprint, so that results from another suite or seed can be told.
         self.setup = setup_of(assignment, str(seed), confined)
 
@@ -135,9 +134,7 @@ class Grader:
         """The results of the exercises with points, and notes on how the notebook was run."""
         sandbox, names = self._running_sandbox(), self.assignment.graded
         runs = NotebookRuns(sandbox, work.program)
-        hidden = SuiteTests(self._hidden, self._hidden_requests, self._reference, public=False)
-        public = SuiteTests(self._public, self._public_requests, self._reference, public=True)
-        checker = Checker(hidden, runs)
+        checker, public = Checker(self._hidden_tests, runs), self._public_tests
         with closing(runs):
             try:
                 judged = {name: checker.judge(name) for name in names}
@@ -168,6 +165,8 @@ class Grader:
             )
             self._parser = Parser(self._sandbox, self.assignment.layout)
             self._reference = Reference(NotebookRuns(self._sandbox, self.assignment.program))
+            self._hidden_tests = SuiteTests(self._hidden, self._reference, public=False)
+            self._public_tests = SuiteTests(self._public, self._reference, public=True)
         return self._sandbox
 
 

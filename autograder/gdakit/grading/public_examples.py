@@ -7,7 +7,6 @@ from gdakit.grading.suite_tests import SuiteTests
 from gdalab.checking.checker import Judged
 from gdalab.checking.faults import functions_to_search, with_faults
 from gdalab.checking.notebook_runs import NotebookRuns
-from gdalab.diagnosis.diagnose import diagnose
 from gdalab.diagnosis.explain import assess
 from gdalab.guests.budget import Budget
 from gdalab.results import ExerciseResult
@@ -32,7 +31,7 @@ def with_public_example(
     if trial.passed or trial.stopped:
         return with_faults(result, judged.program, [], None)
     exercise = public.with_mistakes(name)
-    mistake = on_public = diagnose(exercise, trial.outcomes)
+    mistake = on_public = public.diagnose(name, trial.outcomes)
     if judged.mistake and (not mistake or mistake.names != judged.mistake.names):
         # The marks came from this one, but its constants were fitted to hidden cases.
         mistake = replace(judged.mistake, detail="")

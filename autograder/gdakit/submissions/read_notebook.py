@@ -3,6 +3,7 @@
 import codecs
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -21,6 +22,7 @@ MOST_CELLS = 20_000
 MOST_LINES = 500_000
 # Python's own JSON reader takes up to twenty times a file's size in memory.
 _LARGEST_IRREGULAR_FILE = 16 * MB
+_LARGEST_KEPT_FILE = 4 * MB
 _NOTHING = msgspec.Raw(b"null")
 
 
@@ -81,6 +83,15 @@ class SubmittedNotebook:
 
 def read_submitted(file_name: str, content: bytes) -> SubmittedNotebook:
     """A notebook or its `.py` export. Raises NotANotebook, also for one that is past a limit."""
+    return (_read_and_keep if len(content) <= _LARGEST_KEPT_FILE else _read)(file_name, content)
+
+
+@lru_cache(maxsize=1)  # a file is read for grading, and then for its written answers
+def _read_and_keep(file_name: str, content: bytes) -> SubmittedNotebook:
+    return _read(file_name, content)
+
+
+def _read(file_name: str, content: bytes) -> SubmittedNotebook:
     if is_script(file_name, content) or not content.strip():
         return SubmittedNotebook(read_cells(file_name, content))
     if content.count(b'"cell_type"') > MOST_CELLS:

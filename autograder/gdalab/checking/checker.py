@@ -1,14 +1,14 @@
 """Judging each exercise of one notebook: in which view, with what help, and for how long."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from gdalab import limits
-from gdalab.cases import Exercise
+from gdalab.cases import Exercise, Outcome
 from gdalab.checking.notebook_runs import CannotRun, NotebookRuns
 from gdalab.checking.views import View
-from gdalab.diagnosis.diagnose import Diagnosis, diagnose
+from gdalab.diagnosis.diagnose import Diagnosis
 from gdalab.diagnosis.explain import assess, unattempted
 from gdalab.execution.program import Program
 from gdalab.guests.budget import Budget
@@ -30,6 +30,8 @@ class Tests(Protocol):
     def exercises(self) -> dict[str, Exercise]: ...
 
     def with_mistakes(self, name: str) -> Exercise: ...
+
+    def diagnose(self, name: str, outcomes: Sequence[Outcome]) -> Diagnosis | None: ...
 
     def run(self, name: str, guest: GuestProcess, assisted: list[str], budget: Budget) -> Trial:
         """Call the answer on its cases, with the reference answering for those `assisted`."""
@@ -159,7 +161,7 @@ class Checker:
                 guest.close()
             self._remember_hang(trial, program)
             exercise = self.tests.with_mistakes(name)
-            mistake = diagnose(exercise, trial.outcomes)
+            mistake = self.tests.diagnose(name, trial.outcomes)
         result = assess(exercise, program, trial, mistake, self.tests.public)
         result.assisted_by = assisted
         is_exposed = trial.stopped is not None or self.runs.views.could_be_damaged(name, program)

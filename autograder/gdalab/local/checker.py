@@ -1,20 +1,21 @@
 """Checking answers on the public cases, by the grader's rules."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gdalab import limits
-from gdalab.cases import Exercise
+from gdalab.cases import Exercise, Outcome
 from gdalab.checkfile import Checks
 from gdalab.checking.blame import blaming_a_later_exercise, blaming_an_earlier_exercise
 from gdalab.checking.checker import Checker, Remembered
 from gdalab.checking.faults import functions_to_search, repairs_in, with_faults
 from gdalab.checking.notebook_runs import CannotRun, NotebookRuns
 from gdalab.checking.searches import Located, Searcher
+from gdalab.diagnosis.diagnose import Diagnosis, diagnose
 from gdalab.guests.budget import Budget
 from gdalab.guests.guest_process import GuestProcess
 from gdalab.guests.messages import Request
@@ -31,6 +32,9 @@ class PublicTests:
 
     def with_mistakes(self, name: str) -> Exercise:
         return self.exercises[name]
+
+    def diagnose(self, name: str, outcomes: Sequence[Outcome]) -> Diagnosis | None:
+        return diagnose(self.exercises[name], outcomes)
 
     def run(self, name: str, guest: GuestProcess, assisted: list[str], budget: Budget) -> Trial:
         exercise = self.exercises[name]
