@@ -50,7 +50,7 @@ def assess(
 
     Unless the cases are `public`, the result holds nothing that the student's code produced.
     """
-    if mistake and _relies_on_the_notebook(exercise, program, mistake):
+    if mistake and _variable_to_blame(exercise, program, is_explained=mistake.is_complete):
         mistake = None  # what it gets right without its arguments earns nothing
     credits = mistake.credits if mistake else {}
     groups = mark_groups(
@@ -153,7 +153,7 @@ def _finding(
     if case.group.kind == "extreme" and is_numerical:
         message = f"`{name}` is right until the numbers get extreme (“{case.group.name}”). "
         finding = Finding("unstable", message + finding.message.replace(f"`{name}`", "There it", 1))
-    if public and program.answers[name].unused and (data := _data_read_by(exercise, program)):
+    if public and (data := _variable_to_blame(exercise, program, is_explained=True)):
         return using_notebook_data(name, data)
     explanation = mistake.explanation if mistake else ""
     if mistake and public:
@@ -172,15 +172,17 @@ def _finding(
     return finding
 
 
-def _relies_on_the_notebook(exercise: Exercise, program: Program, mistake: Diagnosis) -> bool:
-    """Whether the failure is put down to `notebook-global` rather than to `mistake`."""
-    reads_data = bool(_data_read_by(exercise, program))
-    ignores_an_argument = bool(
-        program.answers[exercise.name].unused and _variables_read_by(exercise, program)
-    )
-    if mistake.is_complete:
-        return reads_data and ignores_an_argument
-    return reads_data or ignores_an_argument
+def _variable_to_blame(exercise: Exercise, program: Program, is_explained: bool) -> str:
+    """The variable for which a failure is named `notebook-global`, or "".
+
+    There are two signs: the answer reads the notebook's data, and it reads a variable while it
+    ignores an argument. One is enough, but it takes both to overrule another explanation.
+    """
+    variables = _variables_read_by(exercise, program)
+    data = next((name for name in variables if name in program.data), "")
+    if variables and program.answers[exercise.name].unused:
+        return data if data or is_explained else variables[0]
+    return "" if is_explained else data
 
 
 def _variables_read_by(exercise: Exercise, program: Program) -> list[str]:
@@ -190,10 +192,6 @@ def _variables_read_by(exercise: Exercise, program: Program) -> list[str]:
         for name in program.answers[exercise.name].variables
         if (len(name) == 1 or not name.isupper()) and name not in exercise.variables
     ]
-
-
-def _data_read_by(exercise: Exercise, program: Program) -> str:
-    return next((v for v in _variables_read_by(exercise, program) if v in program.data), "")
 
 
 def _wrong_result(exercise: Exercise, case: Case, outcome: Outcome, verdict: Verdict) -> Finding:
@@ -221,13 +219,12 @@ def _with_clues(finding: Finding, exercise: Exercise, program: Program, shown: C
     """Add what can be said for certain where no mistake accounts for everything."""
     if finding.names:
         return finding
-    answer = program.answers[exercise.name]
-    variables = _variables_read_by(exercise, program)
-    if data := _data_read_by(exercise, program):
-        return using_notebook_data(exercise.name, data)
-    if variables and (unused := answer.unused):
+    if blamed := _variable_to_blame(exercise, program, is_explained=False):
+        if blamed in program.data:
+            return using_notebook_data(exercise.name, blamed)
+        unused = program.answers[exercise.name].unused
         clue = (
-            f"It reads the notebook variable `{variables[0]}` and never uses its argument"
+            f"It reads the notebook variable `{blamed}` and never uses its argument"
             f" `{unused[0]}`. The grader calls it on other data, through the arguments."
         )
         return Finding(finding.problem, f"{finding.message} {clue}", (NOTEBOOK_GLOBAL,))
@@ -236,6 +233,6 @@ def _with_clues(finding: Finding, exercise: Exercise, program: Program, shown: C
         clues.append(f"It is right on the ordinary cases, and fails on “{shown.group.name}”.")
     if shown.group.kind != "ordinary" or finding.problem == "wrong-value":
         clues.append(shown.group.advice)
-    if variables:
+    if variables := _variables_read_by(exercise, program):
         clues.append(f"Note that it reads the notebook variable `{variables[0]}`.")
     return replace(finding, message=" ".join(filter(None, clues)))
