@@ -1,5 +1,6 @@
 """What a student calls from a running notebook."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -30,12 +31,25 @@ def _interruptible() -> Iterator[None]:
         raise CheckError("The check was interrupted. Your kernel is as it was.") from None
 
 
+@contextmanager
+def _collecting_garbage_later() -> Iterator[None]:
+    """A full collection in a kernel takes longer than a verdict, so it waits for the end."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def begin(assignment: str) -> None:
     """Choose the assignment. The setup cell calls this."""
     _session().begin(assignment)
 
 
 @_interruptible()
+@_collecting_garbage_later()
 def check(exercise: Named) -> float | None:
     """Test the function that the kernel holds, and say what is wrong: `check("class_means")`.
 

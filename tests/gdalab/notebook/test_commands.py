@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.checks import (
     RIGHT_MIDPOINT,
     SETUP,
@@ -140,3 +142,11 @@ def test_a_notebook_exported_to_a_script_checks_itself(tmp_path):
     (tmp_path / "work.py").write_text(f'{SETUP}\n{RIGHT_MIDPOINT}\ncheck("midpoint_threshold")')
     run = subprocess.run([sys.executable, "work.py"], cwd=tmp_path, capture_output=True)
     assert b"midpoint_threshold: Passed" in run.stdout and not run.stderr
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_check_leaves_garbage_collection_as_it_was_even_after_an_error(editor, is_on):
+    editor.execute(f"import gc; gc.{'enable' if is_on else 'disable'}()")
+    editor.execute('check("no such exercise")')
+    assert editor.status == "error"
+    assert editor.execute("print(gc.isenabled()); gc.enable()") == str(is_on)
