@@ -159,6 +159,44 @@ ANSWERS = [
         "Your π and μ are right, but your Σ is not.",
         0.4,
     ),
+    # Wrong ideas, which only the catalogue can explain. Naming one leaves its share as it was.
+    (
+        "gda.linear_boundary",
+        "t = np.linalg.inv(cov) @ (means[1] - means[0]); "
+        "return t, -float(np.average(means @ t, weights=[1 - phi, phi]))",
+        ["through-the-overall-mean"],
+        "start from the midpoint",
+        0.3,
+    ),
+    (
+        "fisher.within_scatter",
+        "n = min(sum(y), sum(1 - y)); keep = np.r_[np.where(y)[0][:n], np.where(1 - y)[0][:n]]; "
+        "return right(X[keep], y[keep], True) if balanced else right(X, y)",
+        ["classes-cut-to-one-size"],
+        "Keep every row",
+        0.4,
+    ),
+    (
+        "robust.pca_project",
+        "return (X - X_train.mean(0))[:, np.argsort(-X_train.std(0))[:k]]",
+        ["features-picked"],
+        "mixes all the features",
+        0,
+    ),
+    (
+        "robust.balanced_accuracy",
+        "tp = y_true @ y_pred; return tp / (tp + np.sum(y_true != y_pred) / 2)",
+        ["precision-and-recall"],
+        "F1 score",
+        0,
+    ),
+    (
+        "beyond.e_step",
+        "return np.array([np.eye(len(priors))[k] if k >= 0 else priors for k in y])",
+        ["features-ignored"],
+        "use its posterior",
+        None,
+    ),
 ]
 
 

@@ -88,6 +88,14 @@ def shared_covariance_used(reference, X_normal, y_normal, X):
     return scores(reference, X, priors, means, pooled(priors, covs))
 
 
+@mistake
+def parameters_averaged(reference, X_normal, y_normal, X):
+    """You average the classes' means and covariances into one Gaussian, which peaks in the space
+    between them. A mixture averages their densities."""
+    priors, means, covs = fit(reference, X_normal, y_normal)
+    return scores(reference, X, np.ones(1), [priors @ means], pooled(priors, covs))
+
+
 @mistake(credit=Credit.CONVENTION)
 def unbiased_divisor(reference, X_normal, y_normal, X):
     """Your covariances have the divisor m_k − 1, which `np.cov` uses by default. Use the

@@ -67,6 +67,20 @@ def sum_of_logs(reference, X, priors, means, covs):
 
 
 @mistake
+def logistic_of_each_score(reference, X, priors, means, covs):
+    """You pass each log joint through the logistic function by itself, so a row does not sum to 1.
+    That function takes two-class log-odds. With K classes, divide by the row's total."""
+    return -np.logaddexp(0, -reference.log_joint(X, priors, means, covs))
+
+
+@mistake
+def softmax_of_densities(reference, X, priors, means, covs):
+    """You take the softmax of the joint densities, which exponentiates twice. Softmax expects
+    logarithms: give it the log joint."""
+    return np.log(softmax(np.exp(reference.log_joint(X, priors, means, covs))))
+
+
+@mistake
 def shift_not_restored(reference, X, priors, means, covs):
     """Each row is off by its own largest log joint. You shifted by that inside the normaliser, but
     not in the numerator: shift both, or neither."""

@@ -110,6 +110,14 @@ def within_ignored(reference, between, within, n_axes):
 
 
 @mistake
+def orthogonalised(reference, between, within, n_axes):
+    """Your first axis is right, but you make the later ones perpendicular to it, so they no longer
+    solve B w = λΣw. The axes are uncorrelated within the classes, which is not a right angle."""
+    axes = np.linalg.qr(reference.discriminant_axes(between, within, n_axes))[0]
+    return finished(reference, axes, within, n_axes)
+
+
+@mistake
 def not_mapped_back(reference, between, within, n_axes):
     """These are eigenvectors of the whitened problem. They still have to be mapped back to the
     original features."""

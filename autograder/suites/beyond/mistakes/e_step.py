@@ -76,6 +76,22 @@ def hard_assignment(reference, X, y, priors, means, covs):
 
 
 @mistake
+def features_ignored(reference, X, y, priors, means, covs):
+    """Every unlabelled row gets the same shares, the priors or 1/K each. Its features say which
+    class it is likely to be in: use its posterior."""
+    for shares in (priors, uniform(priors)):
+        yield with_labels(y, np.tile(shares, (len(y), 1)))
+
+
+@mistake
+def label_weighted_by_posterior(reference, X, y, priors, means, covs):
+    """A labelled row counts only as much as the model believes its label, so it sums to less than
+    1. A known label has responsibility 1, however much the model disagrees."""
+    R = posterior(reference, X, priors, means, covs)
+    return R * with_labels(y, np.ones_like(R))
+
+
+@mistake
 def logs_not_exponentiated(reference, X, y, priors, means, covs):
     """The unlabelled rows hold log posteriors. Responsibilities are the probabilities
     themselves."""
@@ -86,9 +102,11 @@ def logs_not_exponentiated(reference, X, y, priors, means, covs):
 def classes_counted_from_labels(reference, X, y, priors, means, covs):
     """Your function fails when the last class has no labelled row, as it does if K is worked out
     from y. Take K from the model."""
-    R = np.zeros((len(y), y.max() + 1))
-    R += reference.e_step(X, y, priors, means, covs)
-    return R
+    right, K = reference.e_step(X, y, priors, means, covs), y.max() + 1
+    yield lambda: np.where(y[:, None] < 0, right, y[:, None] == np.arange(K))
+    R = np.zeros((len(y), K))
+    R += right
+    yield R
 
 
 @mistake

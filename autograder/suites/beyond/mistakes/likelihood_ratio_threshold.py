@@ -33,6 +33,14 @@ def midpoint(reference, priors, means, variances):
 
 
 @mistake
+def means_weighted(reference, priors, means, variances):
+    """This is an average of the means, weighted by the priors or the spreads. The point at which
+    the classes are equally probable is no such average: it is a root of the quadratic."""
+    for weights in (priors, priors[::-1], np.sqrt(variances[::-1])):
+        yield np.average(means, weights=weights)
+
+
+@mistake
 def priors_ignored(reference, priors, means, variances):
     """This is where the two densities cross, without the priors. A commoner class should claim more
     of the line: c needs log(π₁/π₀)."""

@@ -79,6 +79,23 @@ def correlations_ignored(reference, priors, means, cov):
 
 
 @mistake
+def one_versus_rest(reference, priors, means, cov):
+    """Each of your scores is a two-class boundary, between class k and all the others together.
+    Here a score uses its own class's mean and prior alone, and the largest score wins."""
+    rest = (priors @ means - priors[:, None] * means) / (1 - priors[:, None])
+    W = np.linalg.solve(cov, (means - rest).T).T
+    return W, np.log(priors / (1 - priors)) - 0.5 * np.sum(W * (means + rest), axis=1)
+
+
+@mistake
+def measured_from_class_zero(reference, priors, means, cov):
+    """You subtract class 0's score from every score, as the two-class log-odds do. The winner is
+    the same, but the exercise asks for the K scores with nothing subtracted."""
+    W, b = reference.linear_discriminants(priors, means, cov)
+    return W - W[0], b - b[0]
+
+
+@mistake
 def wrong_quadratic_form(reference, priors, means, cov):
     """W is right, but the quadratic form in b has the wrong matrix in the middle. μᵀΣ⁻¹μ has Σ⁻¹
     exactly once: it is w_k dotted with μ_k."""

@@ -121,6 +121,14 @@ def hard_assignment(reference, X, R):
     return reference.m_step(X, np.eye(R.shape[1])[R.argmax(axis=1)])
 
 
+@mistake
+def priors_from_winners(reference, X, R):
+    """Your priors count the rows that each class wins. A row is shared out among the classes, so
+    N_k is the sum of column k of R."""
+    wins = np.bincount(R.argmax(axis=1), minlength=R.shape[1])
+    return wins / len(X), *reference.m_step(X, R)[1:]
+
+
 @mistake(fit="epsilon")
 def epsilon_in_weights(reference, X, R, epsilon=1e-10):
     """A small constant is added to each N_k, which shrinks a light class's mean and covariance.

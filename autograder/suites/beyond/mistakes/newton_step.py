@@ -66,6 +66,14 @@ def gradient_step(reference, X, y, theta, theta0, penalty=0.0):
 
 
 @mistake
+def predictions_for_probabilities(reference, X, y, theta, theta0, penalty=0.0):
+    """Your g compares y with predicted labels, so only the misclassified rows count, as in a
+    perceptron. Every row pulls by y − p, where p is its probability."""
+    step = Step.at(X, y, theta, theta0, penalty)
+    return step.take(g=replace(step, p=step.p.round()).g)
+
+
+@mistake
 def weights_left_out(reference, X, y, theta, theta0, penalty=0.0):
     """Every row has weight 1 in your H, as in least squares. Row i's weight is p_i(1 − p_i), the
     slope of the logistic function there."""

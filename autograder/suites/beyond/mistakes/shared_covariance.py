@@ -33,6 +33,14 @@ def covariances_as_scatters(reference, X, y):
     return reference.class_covariances(X, y).sum(axis=0) / len(y)
 
 
+@mistake
+def inverses_averaged(reference, X, y):
+    """You average the inverses of the class covariances and invert the result, so the tightest
+    class dominates. Average the covariances themselves."""
+    inverses = np.linalg.pinv(reference.class_covariances(X, y))
+    return np.linalg.pinv(np.tensordot(reference.class_priors(y), inverses, axes=1))
+
+
 @mistake(credit=Credit.CONVENTION)
 def unbiased_weights(reference, X, y):
     """Class k is weighted by (m_k − 1)/(m − K), as in the unbiased pooled estimate. The

@@ -144,6 +144,14 @@ def principal_component(reference, X, y, shrinkage=0.0, balanced=False):
 
 
 @mistake
+def narrowest_axis(reference, X, y, shrinkage=0.0, balanced=False):
+    """Your w is the direction in which the classes are narrowest, but their means may not differ
+    along it. Fisher weighs the gap against the spread: solve S_w w = μ_1 − μ_0."""
+    S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
+    return reference.normalize_direction(np.linalg.eigh(S_w)[1][:, 0])
+
+
+@mistake
 def wrong_right_hand_side(reference, X, y, shrinkage=0.0, balanced=False):
     """Your matrix is right, but you do not solve for the difference of the class means. Each mean
     averages its own class's rows (`axis=0`), and one is subtracted from the other."""

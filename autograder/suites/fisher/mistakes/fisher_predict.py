@@ -100,6 +100,15 @@ def cut_at_zero(reference, X_train, y_train, X, shrinkage=0.0):
 
 
 @mistake
+def cut_at_one_half(reference, X_train, y_train, X, shrinkage=0.0):
+    """You cut at 0.5, as if a projection were a probability. It is a position along w, in the units
+    of the data: cut halfway between the projected class means."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    yield cut_at(0.5, z_train, y_train, z)
+    yield (z > 0.5).astype(int)
+
+
+@mistake
 def cut_from_test_rows(reference, X_train, y_train, X, shrinkage=0.0):
     """You centre, scale or cut the rows of X by their own statistics, so a row's label depends on
     the rows that it came with. Everything must be learned from the training data."""

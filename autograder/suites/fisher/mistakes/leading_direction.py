@@ -122,6 +122,21 @@ def within_scatter_ignored(reference, S_b, S_w):
 
 
 @mistake
+def difference_for_ratio(reference, S_b, S_w):
+    """You return the top eigenvector of S_b − S_w. That maximises the gap minus the spread, which
+    peaks in another direction than their ratio does. Solve S_b w = λ S_w w."""
+    return reference.normalize_direction(top(S_b - S_w))
+
+
+@mistake
+def whitened_without_a_root(reference, S_b, S_w):
+    """You put the whole of S_w⁻¹ on each side of S_b, which divides by the spread twice. Each side
+    takes a square root of it, such as the inverse of a Cholesky factor."""
+    inverse = np.linalg.inv(S_w)
+    return reference.normalize_direction(inverse @ top(inverse @ S_b @ inverse))
+
+
+@mistake
 def rank_one_assumed(reference, S_b, S_w):
     """You solve S_w w = δ for one vector δ taken from S_b. That shortcut is right only when S_b has
     rank 1. For a higher rank, solve the eigenproblem."""

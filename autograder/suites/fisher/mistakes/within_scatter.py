@@ -80,6 +80,16 @@ def weighted_by_class_share(reference, X, y, balanced=False):
     yield reweighted(lambda m_0, m_1: (len(y) / m_0, len(y) / m_1), X, y, balanced)
 
 
+@mistake
+def classes_cut_to_one_size(reference, X, y, balanced=False):
+    """You balance the classes by dropping rows of the larger one. Keep every row: dividing S_k by
+    m_k is what makes the classes count equally."""
+    if not balanced:
+        return reference.within_scatter(X, y)
+    size = np.bincount(y).min()
+    return sum(scatter(rows[:size]) for rows in split(X, y)) / size
+
+
 @mistake(credit=Credit.CONVENTION)
 def balanced_averaged(reference, X, y, balanced=False):
     """Your balanced scatter is half of what it should be: it is the average of S_0/m_0 and S_1/m_1,

@@ -73,7 +73,8 @@ def axis_left_out(reference, X, y):
 def labels_as_indices(reference, X, y):
     """You use the labels as row numbers: `X[y]` picks rows 0 and 1 over and over. A mask needs
     booleans, as in `y == 1`."""
-    return np.array([X[1 - y].mean(axis=0), X[y].mean(axis=0)])
+    for others in (1 - y, ~y):
+        yield np.array([X[others].mean(axis=0), X[y].mean(axis=0)])
 
 
 @mistake

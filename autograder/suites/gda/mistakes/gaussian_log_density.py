@@ -74,6 +74,13 @@ def determinant_left_out(reference, X, mean, cov):
 
 
 @mistake
+def norm_for_determinant(reference, X, mean, cov):
+    """You take the norm of Σ. Around a matrix, the bars in |Σ| mean its determinant, which measures
+    the volume of its ellipse."""
+    return density(X, mean, cov, log_det=np.log(np.linalg.norm(cov)))
+
+
+@mistake
 def exponent_only(reference, X, mean, cov):
     """You return the exponent alone. The density also has a normaliser: d log 2π and log|Σ|."""
     return density(X, mean, cov, constant=0, log_det=0)

@@ -47,6 +47,15 @@ def prior_not_log_odds(reference, phi, means, cov):
 
 
 @mistake
+def through_the_overall_mean(reference, phi, means, cov):
+    """Your boundary passes through the mean of all the data, which moves it toward the commoner
+    class. A prior moves it away from that class: start from the midpoint, and add log(φ / (1 − φ))
+    to θ0."""
+    theta, _ = reference.linear_boundary(phi, means, cov)
+    return theta, -theta @ ((1 - phi) * means[0] + phi * means[1])
+
+
+@mistake
 def half_missing(reference, phi, means, cov):
     """The quadratic terms in your θ0 lack their factor ½."""
     return with_weights(phi, means, cov, 1, -1)

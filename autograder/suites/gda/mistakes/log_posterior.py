@@ -105,6 +105,7 @@ def logs_divided(reference, X, phi, means, cov):
     scores = joints(reference, X, phi, means, cov)
     yield scores / reference.log_sum_exp(scores)[:, None]
     yield scores / scores.sum(axis=1, keepdims=True)
+    yield np.log(scores / scores.sum(axis=1, keepdims=True))
 
 
 @mistake

@@ -27,8 +27,8 @@ def one_shift_for_all_rows(reference, A):
 def shift_is_not_the_maximum(reference, A):
     """You shift by something other than the row's maximum. Only the maximum is always finite and
     leaves the largest exponent at exactly 0."""
-    for pick in (np.min, lambda A, axis: A[:, 0], np.mean, lambda A, axis: np.abs(A).max(axis)):
-        shift = pick(A, axis=1)
+    finite_mean = np.mean(A, axis=1, where=np.isfinite(A))
+    for shift in (A.min(axis=1), A[:, 0], A.mean(axis=1), finite_mean, np.abs(A).max(axis=1)):
         yield shift + np.log(shifted_sum(A, shift))
 
 
@@ -107,6 +107,13 @@ def column_plus_row(reference, A):
 def mean_not_sum(reference, A):
     """You average the exponentials, so every value is log K too low. Sum them."""
     return reference.log_sum_exp(A) - np.log(A.shape[1])
+
+
+@mistake
+def total_starts_at_zero(reference, A):
+    """Each of your sums has an extra term of 1. In log space 0 stands for e⁰ = 1, so a running
+    total must start at `-np.inf`, or at the first column."""
+    return np.logaddexp(0, reference.log_sum_exp(A))
 
 
 @mistake(credit=Credit.SPECIAL_CASE)

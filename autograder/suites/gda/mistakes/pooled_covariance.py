@@ -91,6 +91,13 @@ def total_covariance(reference, X, y):
 
 
 @mistake
+def centred_between_the_means(reference, X, y):
+    """You measure every row from the point halfway between the means. The classes share a shape,
+    but not a centre: subtract each row's own class mean."""
+    return covariance_about(X, reference.class_means(X, y).mean(axis=0))
+
+
+@mistake
 def one_class_only(reference, X, y):
     """Your Σ comes from one class alone. Pool the residuals of both."""
     for rows in (X[y == 0], X[y == 1]):

@@ -42,6 +42,14 @@ def diagonal_replaced(reference, S, lam):
 
 
 @mistake
+def eigenvalues_floored(reference, S, lam):
+    """You raise only the eigenvalues below λ, and only as far as λ. A ridge adds λ to every one of
+    them, which is the same as adding it to the diagonal."""
+    eigenvalues, axes = np.linalg.eigh(S)
+    return axes @ np.maximum(np.diag(eigenvalues), _ridge(reference, S, lam)) @ axes.T
+
+
+@mistake
 def zero_refused(reference, S, lam):
     """You refuse λ = 0. It is allowed, and gives `S` unchanged; only a negative λ is an error."""
     return reference.add_ridge(S, lam or -1)

@@ -27,6 +27,15 @@ def precision_for_recall(reference, y_true, y_pred):
 
 
 @mistake
+def precision_and_recall(reference, y_true, y_pred):
+    """You combine class 1's precision with its recall, as the F1 score does, so the true negatives
+    never count. The balance here is between the recalls of the two classes."""
+    hits, predicted, actual = _hits(y_true, y_pred)[1], y_pred.sum(), y_true.sum()
+    yield 2 * hits / (predicted + actual)
+    yield (hits / max(predicted, 1) + hits / actual) / 2
+
+
+@mistake
 def one_class_only(reference, y_true, y_pred):
     """You return the recall of one class only. Balanced accuracy is the mean of both recalls."""
     yield from _recalls(y_true, y_pred)

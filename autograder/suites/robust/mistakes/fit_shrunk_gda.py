@@ -129,3 +129,11 @@ def inverse_shrunk(reference, X, y, alpha):
     divided by: shrink first."""
     precision = reference.shrink(np.linalg.inv(reference.pooled_covariance(X, y)), alpha)
     return _boundary(reference, X, y, np.linalg.inv(precision))
+
+
+@mistake
+def classifiers_blended(reference, X, y, alpha):
+    """You blend the coefficients of two classifiers, those for α = 0 and α = 1. The first has
+    already divided by Σ̂'s tiny eigenvalues. Blend the two covariances, and then solve once."""
+    plain, spherical = (reference.fit_shrunk_gda(X, y, end) for end in (0.0, 1.0))
+    return tuple((1 - alpha) * a + alpha * b for a, b in zip(plain, spherical, strict=True))

@@ -15,6 +15,14 @@ def percent_for_share(reference, X, k=1.5):
 
 
 @mistake
+def quarters_of_the_range(reference, X, k=1.5):
+    """Your quartiles lie a quarter of the way in from the smallest and largest values, so one
+    outlier moves them. A quartile has a quarter of the sorted rows on one side of it."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    return _fences(low + (high - low) / 4, high - (high - low) / 4, k)
+
+
+@mistake
 def measured_from_centre(reference, X, k=1.5):
     """You measure both fences from the centre of the data. The low one starts at Q₁, and the high
     one at Q₃."""

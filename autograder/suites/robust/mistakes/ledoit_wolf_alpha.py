@@ -128,6 +128,14 @@ def estimate_not_subtracted(reference, X, y):
 
 
 @mistake
+def noise_about_the_target(reference, X, y):
+    """Your N̂ measures each rᵢrᵢᵀ from the target. Noise is how far they lie from their own average,
+    S. The target appears only in D."""
+    R, S = _residuals(reference, X, y), reference.pooled_covariance(X, y)
+    return _ratio(_terms(R, reference.shrink(S, 1.0))[0], _terms(R)[1])
+
+
+@mistake
 def wrong_target(reference, X, y):
     """Your D measures the distance from S to the wrong matrix. The target has the average variance
     tr S / d in each diagonal entry, and 0 everywhere else."""

@@ -40,6 +40,14 @@ def mean_absolute_deviation(reference, X):
 
 
 @mistake
+def standard_deviation_kept(reference, X):
+    """You centre on the median, but still measure the spread by the standard deviation, which the
+    outliers inflate. The MAD is the median of the absolute deviations."""
+    for constant in (1, 1.4826):
+        yield _scores(_deviations(X), X.std(axis=0) / constant)
+
+
+@mistake
 def centred_on_mean(reference, X):
     """You measure deviations from the mean, which the outliers drag toward themselves. Use the
     median, both in the score and inside the MAD."""

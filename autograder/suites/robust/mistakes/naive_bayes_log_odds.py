@@ -38,6 +38,20 @@ def shared_variances(reference, X_train, y_train, X, lam=0.0):
     yield _log_odds(reference, X_train, y_train, X, [X_train.var(axis=0) + lam] * 2)
 
 
+@mistake
+def correlations_kept(reference, X_train, y_train, X, lam=0.0):
+    """Each of your classes has a full covariance matrix. Naive Bayes treats the features as
+    independent, so it keeps only the variances on the diagonal."""
+
+    def log_joint(rows):
+        cov = reference.add_ridge(np.atleast_2d(np.cov(rows.T, ddof=0)), lam)
+        offsets = (X - rows.mean(axis=0)).T
+        squares = np.sum(offsets * np.linalg.solve(cov, offsets), axis=0)
+        return np.log(len(rows)) - 0.5 * (np.linalg.slogdet(cov)[1] + squares)
+
+    return log_joint(X_train[y_train == 1]) - log_joint(X_train[y_train == 0])
+
+
 @mistake(credit=Credit.CONVENTION)
 def unbiased_divisor(reference, X_train, y_train, X, lam=0.0):
     """Your variances divide by mₖ − 1. The maximum likelihood estimate divides by mₖ, which also

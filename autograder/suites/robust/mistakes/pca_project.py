@@ -101,9 +101,19 @@ def axes_not_centred(reference, X_train, X, k):
 def features_standardised(reference, X_train, X, k):
     """You standardise the features, or use their correlation matrix, which changes the axes. That
     is often wise, but it is a separate step: this function only centres."""
-    scaled = reference.zscore(X_train, X_train)
-    yield reference.pca_project(scaled, reference.zscore(X_train, X), k)
-    yield _centred(X_train, X) @ _signed(_axes(reference.zscore(X_train, X_train))[:, :k])
+    train, new = reference.zscore(X_train, X_train), reference.zscore(X_train, X)
+    axes = _axes(train)[:, :k]
+    yield reference.pca_project(train, new, k)
+    yield _centred(X_train, X) @ _signed(axes)
+    # Standardised axes can have entries of equal magnitude, and the last may decide the sign.
+    yield new @ (axes * _leading_signs(axes[::-1].round(12)))
+
+
+@mistake
+def features_picked(reference, X_train, X, k):
+    """You keep the k original features of largest variance. A principal axis mixes all the
+    features: it is an eigenvector of their covariance."""
+    return _centred(X_train, X)[:, np.argsort(X_train.var(axis=0))[::-1][:k]]
 
 
 @mistake
@@ -112,6 +122,15 @@ def scores_whitened(reference, X_train, X, k):
     for ddof in (0, 1):
         spread = reference.pca_project(X_train, X_train, k).std(axis=0, ddof=ddof)
         yield reference.pca_project(X_train, X, k) / spread
+
+
+@mistake
+def scores_stretched(reference, X_train, X, k):
+    """You multiply each score by its axis's eigenvalue, or by the square root of it. The
+    eigenvalues only put the axes in order: project on the unit axes."""
+    variances = reference.pca_project(X_train, X_train, k).var(axis=0)
+    for factors in (variances, np.sqrt(variances)):
+        yield reference.pca_project(X_train, X, k) * factors
 
 
 @mistake

@@ -64,6 +64,13 @@ def eigenvalues_zeroed(reference, S, delta, rtol=1e-10):
 
 
 @mistake
+def diagonal_for_eigenvalues(reference, S, delta, rtol=1e-10):
+    """You divide each entry of δ by its feature's variance. The cut-off and the division belong to
+    the eigenvalues of `S`, along its own axes, which are tilted when features are correlated."""
+    return reference.pinv_direction(np.diag(np.diag(S)), delta, rtol)
+
+
+@mistake
 def cut_axes_weight_one(reference, S, delta, rtol=1e-10):
     """The part of δ along the cut axes passes into your result unchanged, as if their eigenvalues
     were 1. They should get weight 0."""

@@ -44,6 +44,13 @@ def logarithm_missing(reference, log_odds, phi_old, phi_new):
 
 
 @mistake
+def evidence_rescaled(reference, log_odds, phi_old, phi_new):
+    """You multiply the log-odds by the ratio of the priors. The evidence keeps its strength under a
+    new prior: every row moves by the same amount, which is added."""
+    return log_odds * phi_new / phi_old
+
+
+@mistake
 def wrong_base(reference, log_odds, phi_old, phi_new):
     """Your shift uses logarithms to base 10 or 2. Log-odds are in natural logarithms."""
     yield log_odds + (_logit(phi_new) - _logit(phi_old)) / np.log(10)
