@@ -21,6 +21,7 @@ class Edit:
     cost: float
     message: str
     about: Sequence[ast.AST] = ()
+    code: str = ""  # what takes the place of the first of `about`, if that is an expression
     discards: bool = False
     is_repeated: bool = False  # it mends the same slip on each line that it changes
     is_fitted: bool = False  # it was made to fit one case, so doing so is no sign of progress
@@ -48,6 +49,11 @@ class Draft:
     @cached_property
     def tree(self) -> ast.Module:
         return ast.parse("\n".join(self.lines))
+
+    def function_at(self, line: int) -> ast.FunctionDef:
+        function = next(f for f in reversed(self.tree.body) if f.lineno - 1 <= line)
+        assert isinstance(function, ast.FunctionDef)
+        return function
 
     def edited(self, edit: Edit) -> "Draft":
         changed = {self.lines[line].strip(): self.origins[line] for line in edit.changes}

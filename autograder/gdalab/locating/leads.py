@@ -38,12 +38,11 @@ def numbers_in(value: Any) -> Numbers | None:
 
 @dataclass(slots=True)
 class Lead:
-    """`is_known` says that its result is that of a known mistake, or is right but for one rule."""
+    """`edits` with one result. If `is_known`, that is a known mistake's, or wrong by one rule."""
 
-    edit: Edit
+    edits: list[Edit]
     promise: float
     is_known: bool
-    rivals: list[Edit]
 
 
 class Target:
@@ -110,17 +109,17 @@ class Target:
                 if edit.cost < _HARDLY_IN_DOUBT or (
                     edit.cost < 2 and self.right_values(attempt) > right_at_start
                 ):
-                    found[id(edit)] = Lead(edit, 1.5 - edit.cost, edit.cost < _HARDLY_IN_DOUBT, [])
+                    found[id(edit)] = Lead([edit], 1.5 - edit.cost, edit.cost < _HARDLY_IN_DOUBT)
                 continue
             if key in found and (signature or not self.intermediates):
-                found[key].rivals.append(edit)
+                found[key].edits += [edit] if signature else []
                 continue
             merit, is_known = self._merit(given, known)
             gained = self.right_values(attempt) - right_at_start
             promise = merit - merit_at_start + 1.5 * bool(start.error) - edit.cost
             promise += 2.5 + min(gained, 3) / 2 if gained > 0 else max(gained, -2)
             if key not in found or promise > found[key].promise:
-                found[key] = Lead(edit, promise, is_known and not is_known_at_start, [])
+                found[key] = Lead([edit], promise, is_known and not is_known_at_start)
         return sorted(found.values(), key=lambda lead: -lead.promise)
 
     def pairs(
@@ -154,7 +153,8 @@ class Target:
     def _signature(self, given: Numbers | None) -> str | None:
         if given is None or self.wanted is None or given.shapes != self.wanted.shapes:
             return None
-        return f"{given.entries @ self._weights:.9g}"
+        total = given.entries @ self._weights
+        return f"{total:.9g}" if total == total else None
 
     def _merit(self, given: Numbers | None, known: set[str | None]) -> tuple[float, bool]:
         if given is None or self.wanted is None:

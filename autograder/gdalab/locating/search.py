@@ -5,7 +5,7 @@ import builtins
 import io
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from types import FunctionType
 
 import numpy as np
@@ -14,6 +14,7 @@ from gdalab import limits
 from gdalab.cases import Outcome
 from gdalab.execution.calling import Function
 from gdalab.judging.compare import judge, returns_floats, size_of
+from gdalab.locating.doubts import likeliest_first, weighed
 from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.edits import COST_OF_REPEATING, edits_of, synthesised_edits
 from gdalab.locating.edits.sites import NUMPY
@@ -22,6 +23,7 @@ from gdalab.locating.intermediates import obscurity
 from gdalab.locating.leads import Lead, Target
 from gdalab.locating.needed_values import Solver
 from gdalab.locating.running import Attempt, Observation, Runner
+from gdalab.locating.spots import AS_LIKELY, Made, spot_of
 from gdalab.locating.without_edits import (
     argument_left_behind,
     evident_fault,
@@ -37,8 +39,6 @@ _MOST_EDITS_IN_A_ROW = 3
 _MOST_STEPS_PER_CALL = 100  # so that even a slow answer gets its likeliest edits
 _BATCH = 48
 _RESERVE = 0.5  # the share of the steps that one draft leaves for those after it
-# Edits whose costs differ by no more than this are equally likely.
-_AS_LIKELY = 0.45
 # After a repair is found, edits that cost up to this much more are still tried.
 _LOOK_FURTHER = 0.7
 # Edits that cost more than this are tried only on their own, once the strong leads have failed.
@@ -50,19 +50,11 @@ _SUREST_PROMISE = 20.0
 _COSTLIEST_HALF = 2.05
 _LEAST_PROMISE = -1.5
 _MOST_HALVES = 2
+_MOST_RIVALS = 6
 # What two or three edits may cost in all, if none mends anything alone. Enough unusual edits can
 # imitate any repair, on lines that are right. That is likelier still for a single known mistake.
-_COSTLIEST_CHAIN = {2: 5.85, 3: 4.5}
-_COSTLIEST_CHAIN_IF_NAMED = 4.1
-
-
-@dataclass
-class _Made:
-    """An edit of `draft`, and the edits of other lines that did as well."""
-
-    draft: Draft
-    edit: Edit
-    rivals: list[Edit] = field(default_factory=list)
+_COSTLIEST_CHAIN = {2: 6.1, 3: 4.5}
+_COSTLIEST_CHAIN_IF_NAMED = 4.35
 
 
 @dataclass
@@ -74,7 +66,7 @@ class _Node:
     """
 
     draft: Draft
-    made: list[_Made]
+    made: list[Made]
     failing: list[int]
     promise: float = 0
     costs: tuple[float, float] = (0, _USUAL)
@@ -83,9 +75,14 @@ class _Node:
     def after(
         self, edit: Edit, rivals: list[Edit], failing: list[int], promise: float = 0
     ) -> "_Node":
-        made = [*self.made, _Made(self.draft, edit, rivals)]
+        made = [*self.made, Made(self.draft, edit, rivals)]
         guesses = (*self.guesses, edit.cost) if promise else ()
         return _Node(self.draft.edited(edit), made, failing, promise, guesses=guesses)
+
+    def guessing(self, edits: list[Edit], promise: float) -> "_Node":
+        """After the likeliest of `edits`, which all have the same effect."""
+        edit, *rivals = likeliest_first(edits[:_MOST_RIVALS], self.draft)
+        return self.after(edit, rivals, [], promise)
 
     def rivals(self) -> list["_Node"]:
         """With another line's edit in place of the last one: the harder cases may prefer it."""
@@ -300,7 +297,7 @@ class _Search:
                 elif (failing := self._failing(required)) is None:
                     partial += [] if edit.is_fitted else [edit]
                 else:
-                    repairs.append((edit, attempt, failing))
+                    repairs.append((weighed(edit, node.draft), attempt, failing))
                     settled |= set() if failing else {edit.line}
                     # One that leaves harder cases failing may only hide the fault.
                     limit = min(e.cost + _LOOK_FURTHER * (3 if f else 1) for e, _, f in repairs)
@@ -310,7 +307,7 @@ class _Search:
             edit = likeliest.made[-1].edit
             if edit.is_repeated and len(edit.changes) == 2:
                 # One slip made twice can imitate two different slips that are each more usual.
-                most = 2 * (edit.cost - COST_OF_REPEATING) - _AS_LIKELY
+                most = 2 * (edit.cost - COST_OF_REPEATING) - AS_LIKELY
                 likelier = (pair for pair in pairs if pair[0].cost + pair[1].cost < most)
                 return self._by_a_pair(node, likelier, required) or likeliest, []
             return likeliest, []
@@ -320,19 +317,19 @@ class _Search:
         self._steps_left -= 5 * len(tried)
         unusual = []
         if not node.made and not least:
-            self._first, self._partial = (seen, leads), partial[:4]
+            self._first, self._partial = (seen, leads), likeliest_first(partial[:4], node.draft)
             promise = _SUREST_PROMISE - 1 if self._is_single else _STRONG_PROMISE
             unusual = [replace(node, promise=promise, costs=(limit, _COSTLIEST))]
         elif len(node.made) == 1 and node.promise > _STRONG_PROMISE and not least:
             unusual = [replace(node, promise=_STRONG_PROMISE - 0.1, costs=(limit, _COSTLIEST))]
         handicap = 1.5 * len(node.made)
         if misformed:
-            unusual.append(node.after(misformed[0], misformed[1:], [], _SUREST_PROMISE))
+            unusual.append(node.guessing(misformed, _SUREST_PROMISE))
         return None, unusual + [
-            node.after(lead.edit, lead.rivals, [], lead.promise - handicap)
+            node.guessing(lead.edits, lead.promise - handicap)
             for lead in leads[:8]
             if lead.promise - handicap > _LEAST_PROMISE
-        ] + [node.after(edit, [], [], 3 - edit.cost - handicap) for edit in partial[:2]]
+        ] + [node.guessing([edit], 3 - edit.cost - handicap) for edit in partial[:2]]
 
     def _synthesised(self, draft: Draft, seen: Observation, target: Target) -> list[Edit]:
         if not returns_floats([target.case]):
@@ -353,27 +350,28 @@ class _Search:
         fewest = min(len(failing) for _, _, failing in repairs)
         ranked = sorted(
             (
-                (edit.cost - 0.35 * target.right_values(attempt), position)
+                (edit.cost - 0.12 * target.right_values(attempt), position)
                 for position, (edit, attempt, failing) in enumerate(repairs)
                 if len(failing) == fewest
             )
         )
         edit, _, failing = repairs[ranked[0][1]]
         rivals = [
-            repairs[position][0] for cost, position in ranked if cost <= ranked[0][0] + _AS_LIKELY
+            repairs[position][0] for cost, position in ranked if cost <= ranked[0][0] + AS_LIKELY
         ]
         return node.after(edit, rivals, failing)
 
     def _by_a_pair(
         self, node: _Node, pairs: Iterable[tuple[Edit, Edit]], required: list[int]
     ) -> _Node | None:
-        for first, second in pairs:
+        both_weighed = [likeliest_first(pair, node.draft) for pair in pairs]
+        for first, second in sorted(both_weighed, key=lambda pair: pair[0].cost + pair[1].cost):
             is_far_fetched = second.cost > self._affordable((first.cost,))
             if is_far_fetched or first.changes.keys() & second.changes.keys():
                 continue
             both = node.draft.edited(replace(first, changes=first.changes | second.changes))
             if self._runner.load(both) and (failing := self._failing(required)) is not None:
-                return _Node(both, [_Made(node.draft, first), _Made(node.draft, second)], failing)
+                return _Node(both, [Made(node.draft, first), Made(node.draft, second)], failing)
         return None
 
     def _outcomes(self, draft: Draft) -> list[Outcome]:
@@ -381,7 +379,7 @@ class _Search:
         return [self._runner.outcome(case) for case in self._brief.cases] if is_loaded else []
 
     def _spots(self, mended: _Node) -> list[Spot]:
-        spots = [_spot(made) for made in mended.made]
+        spots = [spot_of(made) for made in mended.made]
         typed = "\n".join(mended.made[0].draft.lines)
         for position, made in enumerate(mended.made[1:], 1):
             # It must not quote what an earlier edit wrote, which would give that repair away.
@@ -397,52 +395,13 @@ class _Search:
         return spots
 
     def _halves(self, draft: Draft, leads: list[Lead]) -> list[Spot]:
-        sure = [
-            lead
+        known = (
+            likeliest_first(lead.edits[:_MOST_RIVALS], draft)
             for lead in leads
-            if lead.is_known and not lead.edit.discards and lead.edit.cost <= _COSTLIEST_HALF
-        ]
+            if lead.is_known and lead.edits[0].cost <= _COSTLIEST_HALF
+        )
+        sure = [Made(draft, edit, rivals) for edit, *rivals in known if not edit.discards]
         return [
-            replace(
-                _spot(_Made(draft, lead.edit, lead.rivals)),
-                alone=self._outcomes(draft.edited(lead.edit)),
-            )
-            for lead in sure[:_MOST_HALVES]
+            replace(spot_of(made), alone=self._outcomes(draft.edited(made.edit)))
+            for made in sure[:_MOST_HALVES]
         ]
-
-
-def _spot(made: _Made) -> Spot:
-    edit, origins = made.edit, made.draft.origins
-    line = origins[edit.line]
-    repeated = {origins[other] for other in edit.changes if edit.is_repeated} - {line}
-    rivals = {
-        origins[other.line] for other in made.rivals if other.cost <= edit.cost + 2 * _AS_LIKELY
-    }
-    message = edit.words().replace(NUMPY, "np")
-    return Spot(
-        line,
-        message,
-        edit.snippet(),
-        _repaired(made),
-        sorted(repeated),
-        sorted(rivals - repeated - {line}),
-    )
-
-
-def _repaired(made: _Made) -> str:
-    """The new line or, where statements were moved, all of them from the first to the last."""
-    edit, draft = made.edit, made.draft
-    new = [line.strip() for text in edit.changes.values() for line in text.split("\n")]
-    is_moved = any(draft.lines[line].strip() in new for line in edit.changes)
-    if not is_moved and len(new) == len(edit.changes):
-        return "\n".join(_tidied(edit.changes[line].strip()) for line in sorted(edit.changes))
-    function = next(f for f in reversed(draft.tree.body) if f.lineno - 1 <= edit.line)
-    position = draft.tree.body.index(function)
-    whole = ast.unparse(draft.edited(edit).tree.body[position]).replace(NUMPY, "np")
-    return "\n".join(line for line in whole.split("\n") if line.strip() != "pass")
-
-
-def _tidied(line: str) -> str:
-    prefix, suffix = "if _:\n pass\n" * line.startswith("elif"), " pass" * line.endswith(":")
-    lines = ast.unparse(ast.parse(prefix + line + suffix)).replace(NUMPY, "np").split("\n")
-    return lines[2 if prefix else 0] if suffix else "\n".join(lines)

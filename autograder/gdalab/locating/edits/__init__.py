@@ -11,6 +11,7 @@ from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.edits.calls import call_edits
 from gdalab.locating.edits.omissions import omission_edits
 from gdalab.locating.edits.operators import operator_edits
+from gdalab.locating.edits.precision import precision_edits
 from gdalab.locating.edits.sites import Rewrite, Rewrites, Site, Surroundings
 from gdalab.locating.edits.statements import statement_edits
 from gdalab.locating.edits.synthesis import Synthesis
@@ -19,7 +20,7 @@ from gdalab.locating.leads import Target
 from gdalab.locating.running import Observation, Span, span_of
 from gdalab.locating.undefined_names import import_of, undefined_message
 
-_KINDS = (operator_edits, call_edits, value_edits, omission_edits)
+_KINDS = (operator_edits, call_edits, precision_edits, value_edits, omission_edits)
 _WORD = re.compile(r"\w+")
 _COST_OF_DISCARDING = 0.9
 _COST_OF_DOUBTING_A_RIGHT_VALUE = 0.8
@@ -73,7 +74,7 @@ def _definitions(edits: list[Edit], draft: Draft, seen: Observation) -> Iterator
     name, line = seen.undefined, seen.attempt.line
     message = undefined_message(name)
     if statement := import_of(name):
-        header = max(f.lineno for f in draft.tree.body if f.lineno <= line + 1) - 1
+        header = draft.function_at(line).lineno - 1
         changes = {header: f"{draft.lines[header]}\n    {statement}"}
         yield Edit(line, changes, 0.1, message, [ast.Name(name)])
         return
@@ -107,7 +108,7 @@ def _expression_edits(
                     continue
                 changes = {line: before + code + after}
                 edit = Edit(line, changes, rewrite.cost, rewrite.message, (node, *rewrite.about))
-                edit.renames = rewrite.renames
+                edit.code, edit.renames = rewrite.code, rewrite.renames
                 if at_stake and rewrite.code in around.unused:
                     edit.cost += 0.2  # the variable that it replaces may be wrongly defined
                 elif at_stake and old not in code:

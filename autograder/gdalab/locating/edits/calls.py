@@ -2,13 +2,12 @@
 
 import ast
 import builtins
-from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import combinations, permutations
-from types import ModuleType
 
 import numpy as np
 
+from gdalab.locating.edits.applied import Applied
 from gdalab.locating.edits.operators import SYMBOLS
 from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, kind_of, shape_of
 
@@ -34,7 +33,7 @@ _CONFUSED = [
     "log exp log1p log10 log2 sqrt",
     "exp expm1 log",
     "sqrt square abs",
-    "abs sign square",
+    "abs sign square negative",
     "dot outer multiply inner matmul cross",
     "zeros ones eye full",
     "eye ones identity zeros",
@@ -53,7 +52,8 @@ _CONFUSED = [
     "int float round",
     "append extend",
     "logical_and logical_or",
-    "unique sort bincount",
+    "bincount unique",
+    "dstack stack",
     "cumsum cumprod",
 ]
 _ALTERNATIVES: dict[str, dict[str, float]] = {}
@@ -97,65 +97,18 @@ _OPTIONS = {
 _RENAMED = {"mat": "asmatrix", "float": "float64", "int": "int64", "ln": "log", "product": "prod"}
 
 
-@dataclass
-class _Applied:
-    """A call as a function of its `subject`: the first argument, or the object of a method."""
-
-    site: Site
-    name: str
-    owner: str
-    subject: ast.expr | None
-    arguments: list[str]
-    is_method: bool
-
-    @classmethod
-    def of(cls, site: Site, node: ast.Call) -> "_Applied":
-        arguments = [site.code(a) for a in node.args] + [site.around.text(k) for k in node.keywords]
-        first = node.args[0] if node.args and not isinstance(node.args[0], ast.Starred) else None
-        if not isinstance(node.func, ast.Attribute):
-            return cls(site, site.code(node.func), "", first, arguments, False)
-        owner = node.func.value
-        is_method = not isinstance(site.value(owner), ModuleType | np.ufunc)
-        subject = owner if is_method else first
-        return cls(site, node.func.attr, f"{site.code(owner)}.", subject, arguments, is_method)
-
-    def on(self, subject: str) -> str:
-        if self.is_method:
-            return f"({subject}).{self.name}({', '.join(self.arguments)})"
-        return self.taking([f"({subject})", *self.arguments[1:]])
-
-    def taking(self, arguments: list[str]) -> str:
-        return f"{self.owner}{self.name}({', '.join(arguments)})"
-
-    def setting(self, *options: str) -> str:
-        keywords = tuple(option.partition("=")[0] + "=" for option in options)
-        return self.taking([*(a for a in self.arguments if not a.startswith(keywords)), *options])
-
-    def renamed(self, name: str) -> str:
-        """With NumPy's function of that name, where this one's owner has none."""
-        arguments = ", ".join(self.arguments)
-        if self.is_method and (hasattr(np.ndarray, name) or hasattr(list, name)):
-            return f"{self.owner}{name}({arguments})"
-        if self.is_method:
-            arguments = f"{self.owner[:-1]}, {arguments}"
-        if not self.owner and name in ("int", "float", "max", "min", "sum", "any", "all"):
-            return f"{name}({arguments})"
-        return f"{NUMPY}{'' if hasattr(np, name) else '.linalg'}.{name}({arguments})"
-
-
 def call_edits(site: Site) -> Rewrites:
     match node := site.node:
         case ast.Call():
-            call = _Applied.of(site, node)
+            call = Applied.of(site, node)
             yield from _other_functions(site, node, call)
             yield from _other_arguments(site, node, call)
             if call.subject is not None:
                 yield from _other_options(site, node, call, call.subject)
                 yield from _other_reach(site, call, call.subject)
-                yield from _steadier(site, call, call.subject)
         case ast.BinOp(left, op, right):
             for inside, outside in ((left, right), (right, left)):
-                if isinstance(inside, ast.Call) and (call := _Applied.of(site, inside)).subject:
+                if isinstance(inside, ast.Call) and (call := Applied.of(site, inside)).subject:
                     parts = [site.code(call.subject), site.code(outside)]
                     code = f" {SYMBOLS[type(op)]} ".join(parts if inside is left else parts[::-1])
                     message = f"{{1}} is applied after `{call.name}`, which is the wrong order."
@@ -164,7 +117,6 @@ def call_edits(site: Site) -> Rewrites:
                 yield from _last_terms_inside(site, left, SYMBOLS[type(op)], right)
             if isinstance(left, ast.BinOp) and isinstance(left.right, ast.Call):
                 yield from _next_term_inside(site, left, left.right, SYMBOLS[type(op)], right)
-            yield from _steadier_difference(site, node)
         case ast.Attribute(value, "T"):
             message = "{1} should not be transposed here."
             yield Rewrite(site.code(value), 1, message, (value,), "T", rearranges=True)
@@ -172,7 +124,7 @@ def call_edits(site: Site) -> Rewrites:
                 message = "{0} reverses all the axes, not the last two alone."
                 yield Rewrite(f"{site.code(value)}.swapaxes(-1, -2)", 1, message)
         case ast.Compare(ast.Call() as left, [op], [right]):
-            if (call := _Applied.of(site, left)).subject:
+            if (call := Applied.of(site, left)).subject:
                 test = f"{site.code(call.subject)} {SYMBOLS[type(op)]} {site.code(right)}"
                 message = f"The comparison comes after `{call.name}`, which is the wrong order."
                 yield Rewrite(call.on(test), 1 if call.name in ("any", "all") else 2, message)
@@ -190,7 +142,7 @@ def call_edits(site: Site) -> Rewrites:
 
 def _last_terms_inside(site: Site, before: ast.BinOp, symbol: str, last: ast.Call) -> Rewrites:
     """As `a + log(1 - p)` for `a + 1 - log(p)`."""
-    if (call := _Applied.of(site, last)).subject:
+    if (call := Applied.of(site, last)).subject:
         inside = call.on(f"{site.code(before.right)} {symbol} {site.code(call.subject)}")
         message = f"{{1}} is applied after `{call.name}`, which is the wrong order."
         code = f"{site.code(before.left)} {SYMBOLS[type(before.op)]} {inside}"
@@ -201,14 +153,14 @@ def _next_term_inside(
     site: Site, before: ast.BinOp, applied: ast.Call, symbol: str, term: ast.expr
 ) -> Rewrites:
     """As `d * log(2 * p)` for `d * log(2) * p`."""
-    if (call := _Applied.of(site, applied)).subject:
+    if (call := Applied.of(site, applied)).subject:
         inside = call.on(f"{site.code(call.subject)} {symbol} {site.code(term)}")
         message = f"{{1}} is applied after `{call.name}`, which is the wrong order."
         code = f"{site.code(before.left)} {SYMBOLS[type(before.op)]} {inside}"
         yield Rewrite(code, 1.9, message, (term,))
 
 
-def _other_functions(site: Site, node: ast.Call, call: _Applied) -> Rewrites:
+def _other_functions(site: Site, node: ast.Call, call: Applied) -> Rewrites:
     name = call.name
     message = f"`{name}` is the wrong function in {{0}}."
     for other, cost in _ALTERNATIVES.get(name, {}).items():
@@ -259,6 +211,14 @@ def _other_functions(site: Site, node: ast.Call, call: _Applied) -> Rewrites:
             yield Rewrite(f"{NUMPY}.sum({subject})", 0.8, message, habit="mask")
         for other in (".shape[1]", ".size") if site.may_have(2, node.args[0]) else ():
             yield Rewrite(subject + other, 1.2, "{0} counts the rows, which is the wrong count.")
+    if name == "size" and node.args:
+        yield Rewrite(f"len({call.arguments[0]})", 1.2, "{0} is the wrong count.", habit="size")
+    if name in ("ones", "ones_like") and len(site.shape() or ()) == 2:
+        message = "{0} has ones everywhere, not on the diagonal alone."
+        yield Rewrite(f"{NUMPY}.eye(len({site.code()}))", 1, message)
+    if name in ("values", "keys", "items") and call.subject and not call.arguments:
+        ordered = f"dict(sorted({site.code(call.subject)}.items()))"
+        yield Rewrite(call.on(ordered), 1, "{0} keeps the order in which the keys first came.")
     if name == "einsum" and len(node.args) > 2:
         yield Rewrite(" @ ".join(call.arguments[1:]), 1.8, "{0} pairs the wrong axes.")
     if name in ("solve", "dot", "matmul", "outer") and len(node.args) == 2:
@@ -268,7 +228,7 @@ def _other_functions(site: Site, node: ast.Call, call: _Applied) -> Rewrites:
         yield Rewrite(f"{NUMPY}.linalg.solve({left}, {right})", 2, message)
 
 
-def _other_arguments(site: Site, node: ast.Call, call: _Applied) -> Rewrites:
+def _other_arguments(site: Site, node: ast.Call, call: Applied) -> Rewrites:
     given, count = call.arguments, len(node.args)
     for first, second in combinations(range(min(count, 5)), 2):
         swapped = list(given)
@@ -276,9 +236,10 @@ def _other_arguments(site: Site, node: ast.Call, call: _Applied) -> Rewrites:
         message = f"{{1}} and {{2}} are passed to `{call.name}` in the wrong order."
         yield Rewrite(
             call.taking(swapped),
-            1.7 if call.name == "reshape" else 1.1,
+            1.7 if call.name == "reshape" and "(-1)" not in given else 1.1,
             message,
             (node.args[first], node.args[second]),
+            rearranges=call.name == "reshape",
         )
     for position, argument in enumerate([*node.args, *node.keywords]):
         if position or call.is_method or (call.name in ("range", "arange") and count > 1):
@@ -295,6 +256,13 @@ def _other_arguments(site: Site, node: ast.Call, call: _Applied) -> Rewrites:
         packed = [f"({', '.join(given[:count])})", *given[count:]]
         message = f"`{call.name}` gets separate arguments where it takes one sequence."
         yield Rewrite(call.taking(packed), 1, message, habit="packed")
+    if call.name == "range" and count == 1:
+        yield Rewrite(call.taking(["1", *given]), 1.5, "{0} starts at the wrong index.")
+    for keyword in node.keywords:
+        if keyword.arg in ("tol", "atol"):
+            others = [each for each in given if each != site.around.text(keyword)]
+            code = call.taking([*others, f"rtol={site.code(keyword.value)}"])
+            yield Rewrite(code, 1.2, "{1} is an absolute tolerance.", (keyword,))
     if call.name in ("zeros", "ones", "empty") and count == 1:
         for size in site.sizes():
             for shape in (f"({given[0]}, {size})", f"({size}, {given[0]})"):
@@ -319,7 +287,7 @@ def _other_arguments(site: Site, node: ast.Call, call: _Applied) -> Rewrites:
                     yield Rewrite(call.taking(inserted), 1.5, message)
 
 
-def _other_options(site: Site, node: ast.Call, call: _Applied, subject: ast.expr) -> Rewrites:
+def _other_options(site: Site, node: ast.Call, call: Applied, subject: ast.expr) -> Rewrites:
     name, keywords = call.name, {keyword.arg for keyword in node.keywords}
     for option, message in _OPTIONS.get(name, {}).items():
         yield Rewrite(call.setting(option), 1, message, habit=option)
@@ -344,6 +312,22 @@ def _other_options(site: Site, node: ast.Call, call: _Applied, subject: ast.expr
             if shape_of(value) == shape[:1] and other != site.code(subject):
                 code = f"{NUMPY}.average({site.code(subject)}, axis=0, weights={other})"
                 yield Rewrite(code, 2, "{0} gives every entry the same weight.")
+        match subject:
+            case ast.BinOp(left, ast.Mult(), right) if name == "mean":
+                for weights in (left, right):
+                    code = f"{site.code()} / {NUMPY}.mean({site.code(weights)})"
+                    message = "{0} divides by the number of entries, not by their total weight."
+                    yield Rewrite(code, 1.7, message)
+    if name == "argmax" and kind_of(site.value(subject)) == "b":
+        last = f"{site.code(subject)}.shape[-1] - 1"
+        code = f"{NUMPY}.where({call.renamed('any')}, {site.code()}, {last})"
+        yield Rewrite(code, 1.7, "{0} gives 0 where no entry is true.")
+    if name == "cov":
+        message = "{0} is a single number, not a matrix, when there is one variable."
+        yield Rewrite(f"{NUMPY}.atleast_2d({site.code()})", 1.3, message)
+    if name in site.around.helpers and len(site.shape() or ()) == 1 == len(node.args):
+        code = f"{site.code()} * {NUMPY}.linalg.norm({site.code(subject)})"
+        yield Rewrite(code, 2, f"`{name}` changes the length of {{1}} too.", (subject,))
     if name in ("argmin", "argmax") and len(site.shape(subject) or ()) == 1:
         code = f"len({site.code(subject)}) - 1 - {call.on(site.code(subject) + '[::-1]')}"
         yield Rewrite(code, 1.7, "{0} picks the first of several equal entries.")
@@ -355,7 +339,7 @@ def _other_options(site: Site, node: ast.Call, call: _Applied, subject: ast.expr
         matrix, value = call.arguments[:2]
         code = call.taking([matrix, f"{matrix}.diagonal() + {value}"])
         yield Rewrite(code, 1, "{0} replaces the diagonal, so its old entries are lost.")
-    if name == "reshape":
+    if name == "reshape" and site.may_have(2, subject):
         message = "{0} refills the array row by row, which does not transpose it."
         yield Rewrite(f"{site.code(subject)}.T", 1.2, message, rearranges=True)
     if name in ("isclose", "allclose") and len(node.args) > 1:
@@ -369,14 +353,16 @@ def _other_options(site: Site, node: ast.Call, call: _Applied, subject: ast.expr
         )
 
 
-def _other_reach(site: Site, call: _Applied, subject: ast.expr) -> Rewrites:
+def _other_reach(site: Site, call: Applied, subject: ast.expr) -> Rewrites:
     """Without the call, or with the call around more or less than it is."""
     name = call.name
-    if name not in ("len", "range", "append", "zip", "enumerate"):
+    # A loop over repeated values weights them, and so can make up for a fault further down.
+    if name not in ("len", "range", "append", "zip", "enumerate", "unique"):
         message = f"`{name}` should not be applied to {{1}} here."
         yield Rewrite(site.code(subject), 1.5, message, (subject,), f"without {name}")
     if name in ("max", "min", "maximum", "minimum", "where") and len(call.arguments) > 1:
         yield Rewrite(call.arguments[-1], 1.8, f"`{name}` should not limit the value here.")
+        yield Rewrite(" + ".join(call.arguments[:2]), 1.8, f"`{name}` is the wrong operation.")
     if isinstance(subject, ast.BinOp):
         left, right, symbol = (
             site.code(subject.left),
@@ -390,45 +376,10 @@ def _other_reach(site: Site, call: _Applied, subject: ast.expr) -> Rewrites:
     if isinstance(subject, ast.UnaryOp) and isinstance(subject.op, ast.USub):
         message = f"The minus sign is inside `{name}`, and so is applied too early."
         yield Rewrite(f"-{call.on(site.code(subject.operand))}", 1.6, message)
-    if isinstance(subject, ast.Call) and (inner := _Applied.of(site, subject)).subject:
+    if isinstance(subject, ast.Call) and (inner := Applied.of(site, subject)).subject:
         message = f"`{name}` and `{inner.name}` are applied in the wrong order."
         yield Rewrite(inner.on(call.on(site.code(inner.subject))), 1.5, message)
     if isinstance(subject, ast.Compare) and len(subject.ops) == 1:
         rest = f"{SYMBOLS[type(subject.ops[0])]} {site.code(subject.comparators[0])}"
         message = f"The comparison is inside `{name}`, and so is made too early."
         yield Rewrite(f"{call.on(site.code(subject.left))} {rest}", 1.8, message)
-
-
-def _steadier_difference(site: Site, node: ast.BinOp) -> Rewrites:
-    message = "{0} loses its digits when the exponent is tiny."
-    match node:
-        case ast.BinOp(ast.Call(ast.Attribute(_, "exp"), [power]), ast.Sub(), ast.Constant(1)):
-            yield Rewrite(f"{NUMPY}.expm1({site.code(power)})", 1, message)
-        case ast.BinOp(
-            ast.BinOp(base, ast.Pow(), power) | ast.Call(ast.Attribute(_, "power"), [base, power]),
-            ast.Sub(),
-            ast.Constant(1),
-        ):
-            exponent = f"{site.code(power)} * {NUMPY}.log({site.code(base)})"
-            yield Rewrite(f"{NUMPY}.expm1({exponent})", 1, message)
-
-
-def _steadier(site: Site, call: _Applied, subject: ast.expr) -> Rewrites:
-    """The same mathematics, in a form that neither overflows nor underflows."""
-    if call.name == "log" and isinstance(subject, ast.Call):
-        inner = _Applied.of(site, subject)
-        message = "{1} overflows or underflows before its logarithm is taken."
-        if inner.name == "det" and inner.arguments:
-            yield Rewrite(
-                f"{NUMPY}.linalg.slogdet({inner.arguments[0]})[1]", 1, message, (subject,)
-            )
-        if inner.name == "prod" and inner.subject:
-            logs = f"{NUMPY}.log({site.code(inner.subject)})"
-            yield Rewrite(inner.on(logs).replace("prod(", "sum("), 1, message, (subject,))
-        if inner.name == "sum" and inner.subject:
-            logs = f"{NUMPY}.log({site.code(inner.subject)})"
-            if isinstance(inner.subject, ast.Call) and inner.subject.args:
-                logs = site.code(inner.subject.args[0])
-            options = inner.arguments[not inner.is_method :]
-            code = f"{NUMPY}.logaddexp.reduce({', '.join([logs, *options])})"
-            yield Rewrite(code, 1, message, (inner.subject,))

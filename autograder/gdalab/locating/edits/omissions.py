@@ -48,6 +48,8 @@ def omission_edits(site: Site) -> Rewrites:
         return
     if isinstance(value, list):
         yield Rewrite(f"{NUMPY}.array({site.code()})", 1.5, "{0} is a list, not an array.")
+        if site.is_whole and all(map(is_count, value)):
+            yield Rewrite(f"sorted({site.code()})", 1.5, "{0} is not sorted.")
     if isinstance(value, tuple | list) and not isinstance(site.parent, ast.Subscript):
         for index in (0, 1):
             yield Rewrite(
@@ -175,6 +177,8 @@ def _forms(site: Site, shape: tuple[int, ...]) -> Rewrites:
             cast = f"{code}.astype({wanted})" if shape else f"{wanted}({code})"
             # A variable's type is likelier to be wrong where it is made.
             yield Rewrite(cast, 1.5 if kind == "b" else 2 + 0.3 * code.isidentifier(), message)
+        if kind == "i" and shape and np.isin(site.value(), (0, 1)).all():
+            yield Rewrite(f"{code} == 1", 1.5, "{0} holds numbers, and is not a mask.")
         if kind == "c":
             yield Rewrite(f"{code}.real", 1.5, "{0} is complex.")
         if shape and isinstance(site.node, ast.Name | ast.Subscript | ast.Call):

@@ -98,7 +98,8 @@ def operator_edits(site: Site) -> Rewrites:
                 about = (parts[first], parts[second])
                 is_listing = isinstance(site.parent, ast.For | ast.comprehension)
                 is_shape = getattr(getattr(site.parent, "value", None), "attr", "") == "shape"
-                cost = 2 if is_listing else 1.4 if is_shape else 0.85
+                are_used = site.around.unused.isdisjoint(codes)
+                cost = 1.7 if is_listing else 1.4 if is_shape and are_used else 0.85
                 yield Rewrite(form.format(", ".join(codes)), cost, message, about, rearranges=True)
     if getattr(site.parent, "test", None) is node and not isinstance(node, ast.UnaryOp):
         yield Rewrite(f"not {site.code()}", 1.4, "The test {0} is the wrong way round.")
@@ -140,6 +141,9 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Rewrites:
     if symbol == "**" and site.may_have(2, node.left):
         message = "{0} works entry by entry, not on the matrix as a whole."
         yield Rewrite(f"{NUMPY}.linalg.matrix_power({left}, {right})", 1.5, message)
+    if symbol == "+" and _is_a_root(node.left):
+        message = "{2} is added after the root has been taken."
+        yield Rewrite(f"{NUMPY}.sqrt({left} ** 2 + {right})", 1.8, message, about)
     if symbol == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
         code = f"[{site.code(node.left.elts[0])} for _ in range({right})]"
         yield Rewrite(code, 0.4, "{0} holds the same object again and again, not copies of it.")
@@ -150,6 +154,10 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Rewrites:
     if symbol in "+-*@/":
         kept = f"-{right}" if symbol == "-" else right
         yield Rewrite(kept, 1.7, "{1} does not belong here.", about, f"drop{left}{symbol}")
+
+
+def _is_a_root(term: ast.expr) -> bool:
+    return getattr(getattr(term, "func", None), "attr", "") in ("std", "norm")
 
 
 def _is_padding(term: ast.expr) -> bool:

@@ -104,7 +104,7 @@ def _replacements(
             match target:
                 case ast.Subscript(ast.Name(name)) if kind_of(scope.get(name)) == "i":
                     message = f"`{name}` holds integers, so {{0}} drops the fractions."
-                    yield f"{name} = {name}.astype(float); {text(node)}", 1.9, message
+                    yield f"{name} = {name}.astype(float); {text(node)}", 2.1, message
             match target, value:
                 case ast.Subscript(array, ast.Tuple([row, _])), ast.Constant():
                     message = "{0} sets one entry, and the rest of its row keeps its old values."
@@ -133,6 +133,11 @@ def _replacements(
                 index = index if index.isidentifier() else f"{NUMPY}.s_[{index}]"
                 message = "{0} counts an index only once, however often it is repeated."
                 yield f"{NUMPY}.add.at({text(target.value)}, {index}, {right})", 1.1, message
+            for other in around.statements() if symbol in "*/" else ():
+                match other:
+                    case ast.AugAssign(total, ast.Add(), term) if text(total) == left:
+                        code = f"{left} += ({text(term)}) {symbol} ({right}) - ({text(term)})"
+                        yield code, 1.5, "{0} changes the whole total so far, not its last term."
             for code, message in _other_targets(around, node):
                 yield f"{code} {symbol}= {right}", 1.45, message
             yield f"{left} = {right}", 1.5, "{0} builds on an old value that should be replaced."
@@ -192,6 +197,10 @@ def _neighbours(
         changes = {a: f"{lines[a]} {lines[b].strip()}", b: f"{indent_of(lines[b])}pass"}
         message = "{0} is a statement of its own, and does not continue the line above."
         yield Edit(b, changes, 0.4, message, (second,))
+    match first, second:
+        case ast.If(body=[*_, ast.Return()]), ast.If(body=[ast.Raise()], orelse=[]):
+            changes = {a: "\n".join([*lines[b : b + 2], lines[a]])}
+            yield Edit(a, changes, 1.3, "This case returns before the input has been checked.")
     if isinstance(first, ast.Return):
         changes = {a: f"{indent_of(lines[a])}pass", end: f"{lines[end]}\n{lines[a]}"}
         yield Edit(a, changes, 0.5, "The lines below this `return` never run.")

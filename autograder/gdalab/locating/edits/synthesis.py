@@ -51,7 +51,9 @@ class Synthesis:
         for steps, symbol, formula in found[:_MOST_FORMULAS]:
             code = f"{site.code()} {symbol} ({formula})" if symbol else formula
             message = MISSING.get(symbol, "{0} is not the quantity that is needed here.")
-            yield Rewrite(code, _COST + _COST_OF_A_STEP * (steps - site.is_whole / 2), message)
+            cost = _COST + _COST_OF_A_STEP * (steps - site.is_whole / 2)
+            # A new formula for all that a line works out would hide any fault above it.
+            yield Rewrite(code, cost + 0.6 * (site.is_whole and not symbol), message)
 
 
 class _Formulas:

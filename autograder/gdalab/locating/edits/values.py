@@ -12,6 +12,7 @@ from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, is_count
 
 _OTHER_WORDS = {"left": "right", "right": "left", "lower": "linear", "nearest": "linear"}
 _SUBSCRIPTS = re.compile(r"(?=.*[,>])[a-z,.>-]{3,23}")  # of einsum
+_MEASURING = re.compile(r"len\(|max\(|shape|size")
 _JOINERS = (type(np.r_), type(np.c_))
 _TYPES = ("int", "float", "bool")
 _AXIS_TAKERS = (
@@ -69,8 +70,13 @@ def value_edits(site: Site) -> Rewrites:
         site.value()
     )
     if is_length and not (site.is_index and isinstance(node, ast.Name)):
+        # Whoever counted something meant the variable to hold that count, and not a length.
+        is_counted = site.is_whole and not _MEASURING.search(site.code())
+        cost = 2 + (is_counted and not isinstance(site.parent, ast.Return))
         for size in site.sizes():
-            yield Rewrite(size, 2, "{0} is the wrong number here.", habit=f"{site.code()}>{size}")
+            yield Rewrite(size, cost, "{0} is the wrong number here.", habit=f"{site.code()}>{size}")
+        for label in "01" if site.is_whole and isinstance(node, ast.Subscript) else "":
+            yield Rewrite(label, 2.2, "{0} depends on the input, where a fixed value is needed.")
         for name, held in site.scope.items():
             if kind_of(held) == "i" and shape_of(held) and name in site.code():
                 yield Rewrite(f"{name}.max() + 1", 2, "{0} is not the number of different labels.")
@@ -103,7 +109,7 @@ def _other_sources(site: Site, shape: tuple[int, ...]) -> Rewrites:
             call = f"{helper}({', '.join(given)})"
             message = "{0} is not the quantity that is needed here."
             yield Rewrite(call, 2.6, message)
-            for name in given[1:] if shape else ():
+            for name in given[1:] if shape and call != site.code() else ():
                 if kind_of(site.scope[name]) == "i" and shape_of(site.scope[name]):
                     yield Rewrite(f"{call}[{name}]", 2.2, message)
 
@@ -279,6 +285,7 @@ def _indices(site: Site, node: ast.Subscript) -> Rewrites:
             yield Rewrite(
                 f"{whole}[{parts[0]}, {other}]", 1.5 if other == parts[0] else 2.2, message
             )
+    yield from _by_rank(site, node)
     if len(parts) > 1:
         yield Rewrite(f"{whole}[{', '.join(parts[::-1])}]", 1, axis, habit="rows")
     if len(parts) > 2:
@@ -292,6 +299,7 @@ def _indices(site: Site, node: ast.Subscript) -> Rewrites:
         message = "{0} indexes twice, so the second index applies to a copy, or to the wrong axis."
         code = f"{site.code(node.value.value)}[{', '.join([inner, *rest])}]"
         yield Rewrite(code, 1, message, habit="twice")
+        yield Rewrite(f"{site.code(node.value.value)}[{inner}, {parts[-1]}]", 1.2, message)
     if len(parts) == 2 and all(site.shape(part) for part in getattr(index, "elts", ())):
         message = "{0} pairs its two indices entry by entry, and does not cross them."
         yield Rewrite(f"{whole}[{parts[0]}][:, {parts[1]}]", 1.5, message)
@@ -311,6 +319,20 @@ def _indices(site: Site, node: ast.Subscript) -> Rewrites:
             yield Rewrite(f"{whole}[{parts[0]} == {label}]", 1.5, message, (index,))
 
 
+def _by_rank(site: Site, node: ast.Subscript) -> Rewrites:
+    """For an entry that is picked by its position, as if that told its rank."""
+    whole, index = site.code(node.value), site.code(node.slice)
+    match node.slice:
+        case ast.BinOp(length, ast.FloorDiv(), ast.Constant(2)):
+            code = f"({site.code()} + {whole}[({site.code(length)} - 1) // 2]) / 2"
+            yield Rewrite(code, 1.5, "{0} is only one of the two middle entries of an even number.")
+    if len(site.shape(node.value) or ()) == 1 and site.shape() == ():
+        ends = ("max", "min") if index == "0" else ("min", "max")
+        for end, habit in zip(ends, ("descending", "ascending"), strict=True):
+            message = "{0} relies on an order that the entries need not have."
+            yield Rewrite(f"{whole}.{end}()", 1.7, message, habit=whole + habit)
+
+
 def _slices(site: Site, node: ast.Slice) -> Rewrites:
     low, high, step = (site.code(p) if p else "" for p in (node.lower, node.upper, node.step))
     others = [":", f"{high}:{low}", f"{low}:{high}:-1", f"{low}:{high}", "1:", ":-1"]
@@ -318,4 +340,5 @@ def _slices(site: Site, node: ast.Slice) -> Rewrites:
         others += [f"-{bound}:", f":-{bound}", f":-{bound} - 1:-1", bound]
     for other in others:
         is_bare = not (low or high or step)
-        yield Rewrite(other, 2.6 if is_bare else 1.4, "The slice {0} takes the wrong entries.")
+        message = "The slice {0} takes the wrong entries."
+        yield Rewrite(other, 2.6 if is_bare else 1.4, message, rearranges=other.endswith(":-1"))

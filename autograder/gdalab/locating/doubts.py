@@ -1,0 +1,143 @@
+"""Signs that an edit which works only makes up for a fault that stands on another line.
+
+Outputs cannot tell such an edit from the true repair, but the code around it often can. The
+weights are costs, as an edit's are, and come from comparing rival repairs of labelled answers.
+"""
+
+import ast
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from gdalab.locating.drafts import Draft, Edit
+from gdalab.locating.edits.sites import Site, Surroundings
+from gdalab.locating.running import Observation
+
+_CONVERTING = ("float", "int", "array", "asarray", "stack")
+_COLUMNS = ("d", "p", "dim", "n_features")  # as the last part of a shape is called
+_OPPOSITE = {"*": "/", "/": "*", "+": "-", "-": "+"}
+_WITH_A_NAME = re.compile(r" ([-+*/]) \(*([^\W\d]\w*)")
+# For a step that changes the kind of a quantity, the names of variables that have yet to take it.
+_NAMES_BEFORE = {
+    ".exp(": re.compile(r"log|^l[lnp]", re.IGNORECASE),
+    ".sqrt(": re.compile(r"var|sq|2$|^v\d?$", re.IGNORECASE),
+    "** 2": re.compile(r"len|norm|std|sd|sigma|^[rz]", re.IGNORECASE),
+}
+
+
+def weighed(edit: Edit, draft: Draft) -> Edit:
+    """With its doubts added to its cost."""
+    if not edit.code or not isinstance(node := edit.about[0], ast.expr):
+        return edit
+    around = Surroundings(draft, Observation(), draft.function_at(edit.line), {})
+    change = _Change(Site(node, around.parents[node], around, {}), edit)
+    doubts = _of_an_added_step if change.step else _of_a_replacement
+    return replace(edit, cost=edit.cost + doubts(change) + _of_numbering(change))
+
+
+@dataclass
+class _Change:
+    site: Site
+    edit: Edit
+
+    @property
+    def old(self) -> str:
+        return self.site.around.text(self.site.node)
+
+    @property
+    def step(self) -> str:
+        """The code that is put around the old expression, which stands in it as `$`."""
+        step, count = re.subn(rf"(?<![\w.]){re.escape(self.old)}(?!\w)", "$", self.edit.code)
+        return step if count else ""
+
+    @property
+    def statement(self) -> ast.stmt:
+        node: ast.AST = self.site.node
+        while not isinstance(node, ast.stmt):
+            node = self.site.around.parents[node]
+        return node
+
+    @property
+    def above(self) -> str:
+        around = self.site.around
+        return "\n".join(around.draft.lines[around.function.lineno : self.edit.line])
+
+    @property
+    def is_definition(self) -> bool:
+        return self.site.is_whole and not isinstance(self.statement, ast.Return)
+
+    def variable_in(self, node: ast.expr | None) -> str:
+        """The variable that `node` only hands on, if the function works that one out itself."""
+        match node:
+            case ast.Name(name) if name not in self.site.around.parameters:
+                return name
+            case ast.Call(ast.Name(call) | ast.Attribute(_, call), [inner]) if call in _CONVERTING:
+                return self.variable_in(inner)
+        return ""
+
+
+def likeliest_first(edits: Iterable[Edit], draft: Draft) -> list[Edit]:
+    return sorted((weighed(edit, draft) for edit in edits), key=lambda edit: edit.cost)
+
+
+def _of_an_added_step(change: _Change) -> float:
+    """A step can be added wherever the value passes, so its place says less than a change's."""
+    step, statement, node = change.step, change.statement, change.site.node
+    doubt = 0.25 + _of_a_conversion(change)
+    if change.variable_in(node):
+        doubt += 0.3 * (step in ("-$", "1 - $"))
+    if "::-1" in step:  # of an order that something further up chose
+        return doubt + 0.4 + 0.4 * isinstance(statement, ast.Return)
+    if (joined := _WITH_A_NAME.search(step)) and f" {_OPPOSITE[joined[1]]} {joined[2]}" in change.above:
+        doubt += 0.8
+    match statement:
+        case ast.Return(ast.Tuple()):  # each part of a result is finished where it is made
+            return doubt + 0.5 * bool(change.variable_in(node))
+        case ast.Return(result) if change.variable_in(result):
+            return doubt - 0.45
+    return doubt
+
+
+def _of_a_conversion(change: _Change) -> float:
+    """A variable's name tells whether it was meant to hold a logarithm, a square or a root."""
+    before = next((names for step, names in _NAMES_BEFORE.items() if step in change.step), None)
+    node = change.site.node
+    if before is None:
+        return 0
+    if used := change.variable_in(node.value if isinstance(node, ast.Subscript) else node):
+        return 0 if before.search(used) else 0.6
+    match change.statement:
+        case ast.Assign([ast.Name(defined)]) if change.is_definition and before.search(defined):
+            return 0.5
+    return 0
+
+
+def _of_a_replacement(change: _Change) -> float:
+    code, around = change.edit.code, change.site.around
+    match change.site.node:
+        case ast.BinOp(left, ast.Add() | ast.Sub(), term):
+            # The sign of a variable is likelier to be wrong where it is worked out.
+            scaled = isinstance(term, ast.BinOp) and isinstance(term.left, ast.Constant)
+            name = change.variable_in(term.right if scaled else term)
+            return 0.25 * bool(name and name in code and code.lstrip("(").startswith(around.text(left)))
+        case ast.Call() if "logaddexp" in code and "logaddexp" not in change.old:
+            return 0.6  # it would hide a shift that is made wrongly
+    return 0
+
+
+def _of_numbering(change: _Change) -> float:
+    """`n0 = np.sum(y == 0)` and `m, d = X.shape` agree with their names, and so are as meant."""
+    if not isinstance(change.statement, ast.Assign):
+        return 0
+    after = ast.parse(change.edit.changes[change.edit.line].strip()).body[0]
+    assert isinstance(after, ast.Assign)
+    return _agreement(change.statement) - _agreement(after)
+
+
+def _agreement(statement: ast.Assign) -> float:
+    names, values = (getattr(side, "elts", [side]) for side in (*statement.targets[:1], statement.value))
+    digits = [getattr(name, "id", "")[-1:] for name in names]
+    if len(values) != len(names):
+        return 0.4 * (digits == ["0", "1"] or getattr(names[-1], "id", "") in _COLUMNS)
+    tests = (re.findall(r"(?:== |\[)([01])\b", ast.unparse(value)) for value in values)
+    return 1.4 * any({digit} == set(found) for digit, found in zip(digits, tests, strict=True))

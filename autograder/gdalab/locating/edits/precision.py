@@ -1,0 +1,74 @@
+"""Edits that keep the mathematics, in a form that does not overflow or lose its digits."""
+
+import ast
+import re
+from typing import Any
+
+import numpy as np
+
+from gdalab.locating.edits.applied import Applied
+from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, kind_of, shape_of
+
+CANCELLATION = "{0} subtracts two large numbers that are nearly equal, which loses their digits."
+
+
+def precision_edits(site: Site) -> Rewrites:
+    match node := site.node:
+        case ast.Call() if (call := Applied.of(site, node)).subject:
+            yield from _steadier(site, call, call.subject)
+        case ast.BinOp():
+            yield from _steadier_difference(site, node)
+            yield from _centred_first(site, node)
+
+
+def _centred_first(site: Site, node: ast.BinOp) -> Rewrites:
+    """In place of the mean of products minus the product of means."""
+    if not isinstance(node.op, ast.Sub) or not has_cancelled(site.value(node.left), site.value()):
+        return
+    product = site.code(node.left)
+    for name, held in site.scope.items():
+        if shape_of(held):
+            centred = re.sub(rf"(?<![\w.]){name}\b", f"({name} - {name}.mean(axis=0))", product)
+            if centred != product:
+                yield Rewrite(centred, 1, CANCELLATION)
+
+
+def has_cancelled(term: Any, difference: Any) -> bool:
+    """Whether a subtraction from `term` left less than half of float64's digits."""
+    are_floats = kind_of(term) == kind_of(difference) == "f" and np.size(difference)
+    return bool(are_floats and np.max(np.abs(term)) > 1e8 * np.max(np.abs(difference)) > 0)
+
+
+def _steadier_difference(site: Site, node: ast.BinOp) -> Rewrites:
+    message = "{0} loses its digits when the exponent is tiny."
+    match node:
+        case ast.BinOp(ast.Call(ast.Attribute(_, "exp"), [power]), ast.Sub(), ast.Constant(1)):
+            yield Rewrite(f"{NUMPY}.expm1({site.code(power)})", 1, message)
+        case ast.BinOp(
+            ast.BinOp(base, ast.Pow(), power) | ast.Call(ast.Attribute(_, "power"), [base, power]),
+            ast.Sub(),
+            ast.Constant(1),
+        ):
+            exponent = f"{site.code(power)} * {NUMPY}.log({site.code(base)})"
+            yield Rewrite(f"{NUMPY}.expm1({exponent})", 1, message)
+
+
+def _steadier(site: Site, call: Applied, subject: ast.expr) -> Rewrites:
+    """The same mathematics, in a form that neither overflows nor underflows."""
+    if call.name == "log" and isinstance(subject, ast.Call):
+        inner = Applied.of(site, subject)
+        message = "{1} overflows or underflows before its logarithm is taken."
+        if inner.name == "det" and inner.arguments:
+            yield Rewrite(
+                f"{NUMPY}.linalg.slogdet({inner.arguments[0]})[1]", 1, message, (subject,)
+            )
+        if inner.name == "prod" and inner.subject:
+            logs = f"{NUMPY}.log({site.code(inner.subject)})"
+            yield Rewrite(inner.on(logs).replace("prod(", "sum("), 1, message, (subject,))
+        if inner.name == "sum" and inner.subject:
+            logs = f"{NUMPY}.log({site.code(inner.subject)})"
+            if isinstance(inner.subject, ast.Call) and inner.subject.args:
+                logs = site.code(inner.subject.args[0])
+            options = inner.arguments[not inner.is_method :]
+            code = f"{NUMPY}.logaddexp.reduce({', '.join([logs, *options])})"
+            yield Rewrite(code, 1, message, (inner.subject,))
