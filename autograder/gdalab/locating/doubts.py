@@ -63,6 +63,11 @@ class _Change:
         return "\n".join(around.draft.lines[around.function.lineno : self.edit.line])
 
     @property
+    def below(self) -> str:
+        around = self.site.around
+        return "\n".join(around.draft.lines[self.edit.line + 1 : around.function.end_lineno])
+
+    @property
     def is_definition(self) -> bool:
         return self.site.is_whole and not isinstance(self.statement, ast.Return)
 
@@ -88,7 +93,9 @@ def _of_an_added_step(change: _Change) -> float:
         doubt += 0.3 * (step in ("-$", "1 - $"))
     if "::-1" in step:  # of an order that something further up chose
         return doubt + 0.4 + 0.4 * isinstance(statement, ast.Return)
-    if (joined := _WITH_A_NAME.search(step)) and f" {_OPPOSITE[joined[1]]} {joined[2]}" in change.above:
+    if (
+        joined := _WITH_A_NAME.search(step)
+    ) and f" {_OPPOSITE[joined[1]]} {joined[2]}" in change.above:
         doubt += 0.8
     match statement:
         case ast.Return(ast.Tuple()):  # each part of a result is finished where it is made
@@ -114,12 +121,18 @@ def _of_a_conversion(change: _Change) -> float:
 
 def _of_a_replacement(change: _Change) -> float:
     code, around = change.edit.code, change.site.around
+    match change.statement:
+        case ast.Assign([ast.Name(name)], ast.BinOp() as value) if value is change.site.node:
+            if code.isidentifier() and code != name and re.search(rf"\b{code}\b", change.below):
+                return 1.4  # the fault is likelier to be that later lines mix the two up
     match change.site.node:
         case ast.BinOp(left, ast.Add() | ast.Sub(), term):
             # The sign of a variable is likelier to be wrong where it is worked out.
             scaled = isinstance(term, ast.BinOp) and isinstance(term.left, ast.Constant)
             name = change.variable_in(term.right if scaled else term)
-            return 0.25 * bool(name and name in code and code.lstrip("(").startswith(around.text(left)))
+            return 0.25 * bool(
+                name and name in code and code.lstrip("(").startswith(around.text(left))
+            )
         case ast.Call() if "logaddexp" in code and "logaddexp" not in change.old:
             return 0.6  # it would hide a shift that is made wrongly
     return 0
@@ -135,7 +148,9 @@ def _of_numbering(change: _Change) -> float:
 
 
 def _agreement(statement: ast.Assign) -> float:
-    names, values = (getattr(side, "elts", [side]) for side in (*statement.targets[:1], statement.value))
+    names, values = (
+        getattr(side, "elts", [side]) for side in (*statement.targets[:1], statement.value)
+    )
     digits = [getattr(name, "id", "")[-1:] for name in names]
     if len(values) != len(names):
         return 0.4 * (digits == ["0", "1"] or getattr(names[-1], "id", "") in _COLUMNS)

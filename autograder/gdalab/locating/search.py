@@ -54,7 +54,8 @@ _MOST_RIVALS = 6
 # What two or three edits may cost in all, if none mends anything alone. Enough unusual edits can
 # imitate any repair, on lines that are right. That is likelier still for a single known mistake.
 _COSTLIEST_CHAIN = {2: 6.1, 3: 4.5}
-_COSTLIEST_CHAIN_IF_NAMED = 4.35
+_COSTLIEST_CHAIN_IF_NAMED = 3.5
+_COSTLIEST_UNFINISHED, _COSTLIEST_UNFINISHED_IF_NAMED = 4.05, 2.3
 
 
 @dataclass
@@ -144,7 +145,7 @@ class _Search:
                 pending = [best, *best.rivals()] if can_go_on else []
             elif len(node.made) + 1 < _MOST_EDITS_IN_A_ROW:
                 pending = sorted([*pending, *leads], key=lambda each: -each.promise)
-        if best is not root:
+        if best is not root and not self._is_far_fetched(best):
             best = self._without_needless_edits(best)
             left = self._outcomes(best.draft) if best.failing else []
             return Findings(self._spots(best), left=left)
@@ -161,6 +162,11 @@ class _Search:
         )
         right = right_so_far(draft, seen, target)
         return Findings([evident] if evident else [], self._halves(draft, leads_at_first), right)
+
+    def _is_far_fetched(self, mended: _Node) -> bool:
+        """Whether unusual edits have mended only some of the cases, which is too often luck."""
+        most = _COSTLIEST_UNFINISHED_IF_NAMED if self._is_single else _COSTLIEST_UNFINISHED
+        return bool(mended.failing) and sum(made.edit.cost for made in mended.made) > most
 
     def _without_needless_edits(self, mended: _Node) -> _Node:
         """An edit that looked like progress may be no part of the repair that was found later."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdalab.cases import Case
 from gdalab.judging.compare import is_finite
-from gdalab.locating.drafts import Draft, Edit
-from gdalab.locating.edits.precision import CANCELLATION, has_cancelled
+from gdalab.locating.drafts import Draft
+from gdalab.locating.edits.precision import cancellation_in
 from gdalab.locating.edits.sites import Surroundings
 from gdalab.locating.findings import Spot
 from gdalab.locating.functions import statements_in
@@ -37,8 +37,8 @@ def evident_fault(runner: Runner, draft: Draft, case: Case, seen: Observation) -
             " through every later step, where a plain vector or array is expected.",
             code,
         )
-    if case.group.kind != "ordinary" and (spot := _cancellation(draft, seen)):
-        return spot
+    if case.group.kind != "ordinary" and (edit := cancellation_in(draft, seen)):
+        return Spot(edit.line, edit.words(), edit.snippet())
     given = numbers_in(attempt.value)
     is_lost = given is not None and not is_finite(given.entries) and is_finite(case.expected)
     if case.group.kind == "extreme" and is_lost and runner.load(draft):
@@ -49,16 +49,6 @@ def evident_fault(runner: Runner, draft: Draft, case: Case, seen: Observation) -
             return Spot(
                 strict.line, f"On extreme input, a number here gets too {size} for float64."
             )
-    return None
-
-
-def _cancellation(draft: Draft, seen: Observation) -> Spot | None:
-    for node in ast.walk(draft.tree):
-        match node:
-            case ast.BinOp(left, ast.Sub()):
-                if has_cancelled(seen.values.get(span_of(left)), seen.values.get(span_of(node))):
-                    edit = Edit(node.lineno - 1, {}, 0, CANCELLATION, [node])
-                    return Spot(edit.line, edit.words(), edit.snippet())
     return None
 
 

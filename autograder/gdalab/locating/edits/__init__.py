@@ -9,9 +9,9 @@ from typing import Any
 
 from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.edits.calls import call_edits
-from gdalab.locating.edits.omissions import omission_edits
+from gdalab.locating.edits.omissions import NOT_CENTRED, omission_edits
 from gdalab.locating.edits.operators import operator_edits
-from gdalab.locating.edits.precision import precision_edits
+from gdalab.locating.edits.precision import cancellation_in, precision_edits
 from gdalab.locating.edits.sites import Rewrite, Rewrites, Site, Surroundings
 from gdalab.locating.edits.statements import statement_edits
 from gdalab.locating.edits.synthesis import Synthesis
@@ -45,6 +45,8 @@ def edits_of(
         edits += [*_expression_edits(around, right), *statement_edits(around, error)]
     if seen.undefined:
         edits = list(_definitions(edits, draft, seen))
+    elif cancellation_in(draft, seen):  # centring anywhere above it would hide the fault
+        edits = [edit for edit in edits if edit.message != NOT_CENTRED]
     edits.sort(key=lambda edit: (edit.cost, edit.line, edit.changes.get(edit.line, "")))
     different: dict[object, Edit] = {}
     for edit in edits:
@@ -114,6 +116,10 @@ def _expression_edits(
                 elif at_stake and old not in code:
                     edit.discards = not at_stake <= set(_WORD.findall(code))
                     edit.cost += _COST_OF_DISCARDING * edit.discards
+                edit.discards |= (
+                    getattr(getattr(node, "func", None), "id", "") in around.helpers
+                    and code[1:-1] in old
+                )
                 if line == header:  # the stub supplied it, so it is seldom at fault
                     edit.cost += 1
                 is_doubting = parent in cleared or (node in cleared and old not in code)

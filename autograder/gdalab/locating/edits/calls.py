@@ -218,7 +218,8 @@ def _other_functions(site: Site, node: ast.Call, call: Applied) -> Rewrites:
         yield Rewrite(f"{NUMPY}.eye(len({site.code()}))", 1, message)
     if name in ("values", "keys", "items") and call.subject and not call.arguments:
         ordered = f"dict(sorted({site.code(call.subject)}.items()))"
-        yield Rewrite(call.on(ordered), 1, "{0} keeps the order in which the keys first came.")
+        message = "{0} keeps the order in which the keys first came."
+        yield Rewrite(call.on(ordered), 1, message, rearranges=True)
     if name == "einsum" and len(node.args) > 2:
         yield Rewrite(" @ ".join(call.arguments[1:]), 1.8, "{0} pairs the wrong axes.")
     if name in ("solve", "dot", "matmul", "outer") and len(node.args) == 2:

@@ -22,6 +22,7 @@ _STEPS = [
     ("1 - {}", 2.4, "{0} is the complement of what is needed."),
     ("1 / {}", 2.8, "{0} is upside down."),
 ]
+NOT_CENTRED = "{0} is not centred."
 MISSING = {
     "/": "A division of {0} is missing.",
     "*": "{0} lacks a factor.",
@@ -221,7 +222,7 @@ def _steps(site: Site, shape: tuple[int, ...]) -> Rewrites:
             cost = 2.2 + extra + 0.6 * (reduction != "sum")
             yield Rewrite(f"{code}.{reduction}({axis})", cost, "{0} is not reduced over an axis.")
     if len(shape) == 2:
-        message = "{0} is not centred."
+        message = NOT_CENTRED
         for name, held in site.scope.items():
             if (shape_of(held) or ())[1:] == shape[1:] and name in (code, *site.around.parameters):
                 yield Rewrite(

@@ -2,12 +2,13 @@
 
 import ast
 import re
-from typing import Any
 
 import numpy as np
 
+from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.edits.applied import Applied
 from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, kind_of, shape_of
+from gdalab.locating.running import Observation, span_of
 
 CANCELLATION = "{0} subtracts two large numbers that are nearly equal, which loses their digits."
 
@@ -23,7 +24,7 @@ def precision_edits(site: Site) -> Rewrites:
 
 def _centred_first(site: Site, node: ast.BinOp) -> Rewrites:
     """In place of the mean of products minus the product of means."""
-    if not isinstance(node.op, ast.Sub) or not has_cancelled(site.value(node.left), site.value()):
+    if not _has_cancelled(node, site.around.seen):
         return
     product = site.code(node.left)
     for name, held in site.scope.items():
@@ -33,10 +34,20 @@ def _centred_first(site: Site, node: ast.BinOp) -> Rewrites:
                 yield Rewrite(centred, 1, CANCELLATION)
 
 
-def has_cancelled(term: Any, difference: Any) -> bool:
-    """Whether a subtraction from `term` left less than half of float64's digits."""
-    are_floats = kind_of(term) == kind_of(difference) == "f" and np.size(difference)
-    return bool(are_floats and np.max(np.abs(term)) > 1e8 * np.max(np.abs(difference)) > 0)
+def cancellation_in(draft: Draft, seen: Observation) -> Edit | None:
+    """The first subtraction that lost its digits, as an edit that changes nothing."""
+    for node in ast.walk(draft.tree):
+        if isinstance(node, ast.BinOp) and _has_cancelled(node, seen):
+            return Edit(node.lineno - 1, {}, 0, CANCELLATION, [node])
+    return None
+
+
+def _has_cancelled(node: ast.BinOp, seen: Observation) -> bool:
+    """Whether it is a subtraction that left less than half of float64's digits."""
+    term, difference = (seen.values.get(span_of(part), 0) for part in (node.left, node))
+    if not (isinstance(node.op, ast.Sub) and kind_of(term) == kind_of(difference) == "f"):
+        return False
+    return bool(np.abs(term).max(initial=0) > 1e8 * np.abs(difference).max(initial=0) > 0)
 
 
 def _steadier_difference(site: Site, node: ast.BinOp) -> Rewrites:

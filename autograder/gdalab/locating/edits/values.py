@@ -74,7 +74,9 @@ def value_edits(site: Site) -> Rewrites:
         is_counted = site.is_whole and not _MEASURING.search(site.code())
         cost = 2 + (is_counted and not isinstance(site.parent, ast.Return))
         for size in site.sizes():
-            yield Rewrite(size, cost, "{0} is the wrong number here.", habit=f"{site.code()}>{size}")
+            yield Rewrite(
+                size, cost, "{0} is the wrong number here.", habit=f"{site.code()}>{size}"
+            )
         for label in "01" if site.is_whole and isinstance(node, ast.Subscript) else "":
             yield Rewrite(label, 2.2, "{0} depends on the input, where a fixed value is needed.")
         for name, held in site.scope.items():
