@@ -60,6 +60,9 @@ def test_ties(student, rng):
     student.cross_validate_alpha.agrees(*SLANT, folds, np.array([1.0, 0.01, 0.02, 0.005]))
     X, y = synthetic.classes(rng, (9, 12), 1, separation=1)
     student.cross_validate_alpha.agrees(X, y, dealt_folds(rng, y, 2), np.array([0.2, 0.7, 0.4]))
+    fixed = synthetic.fixed(6)
+    X, y = synthetic.classes(fixed, (9, 12), 1, separation=1)
+    student.cross_validate_alpha.agrees(X, y, dealt_folds(fixed, y, 2), np.array([0.2, 0.7, 0.4]))
 
 
 @edge("uneven folds and d > m")

@@ -46,6 +46,19 @@ def fitted_on_all_rows(reference, X, y, folds, alphas):
 
 
 @mistake
+def covariance_from_all_rows(reference, X, y, folds, alphas):
+    """You refit the means for each fold, but estimate Σ̂ once from all the rows. It has then seen
+    the held-out rows, which flatters a small α. Estimate it without the fold too."""
+    covs = [reference.shrink(reference.pooled_covariance(X, y), alpha) for alpha in alphas]
+    wrong = np.zeros(len(alphas))
+    for out in (folds == fold for fold in np.unique(folds)):
+        phi, means = reference.estimate_phi(y[~out]), reference.class_means(X[~out], y[~out])
+        models = [reference.linear_boundary(phi, means, cov) for cov in covs]
+        wrong += [np.sum((X[out] @ w + b > 0) != y[out]) for w, b in models]
+    return _choose(alphas, wrong / len(y))
+
+
+@mistake
 def scored_on_training_rows(reference, X, y, folds, alphas):
     """You leave a fold out, but then score the model on the rows that it was fitted on. Score it on
     the fold that was left out."""
