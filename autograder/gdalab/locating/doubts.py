@@ -100,9 +100,19 @@ def _of_an_added_step(change: _Change) -> float:
     match statement:
         case ast.Return(ast.Tuple()):  # each part of a result is finished where it is made
             return doubt + 0.5 * bool(change.variable_in(node))
-        case ast.Return(result) if change.variable_in(result):
+        case ast.Return(result) if change.variable_in(result) or change.variable_in(
+            _argument(result)
+        ):
             return doubt - 0.45
     return doubt
+
+
+def _argument(node: ast.expr | None) -> ast.expr | None:
+    """What a call of one of the notebook's functions is given, if that is one thing."""
+    match node:
+        case ast.Call(ast.Name(), [argument], []):
+            return argument
+    return None
 
 
 def _of_a_conversion(change: _Change) -> float:

@@ -50,6 +50,13 @@ class Draft:
     def tree(self) -> ast.Module:
         return ast.parse("\n".join(self.lines))
 
+    def normal_form(self) -> str:
+        """Empty if an edit has broken its syntax."""
+        try:
+            return ast.dump(self.tree)
+        except SyntaxError:
+            return ""
+
     def function_at(self, line: int) -> ast.FunctionDef:
         function = next(f for f in reversed(self.tree.body) if f.lineno - 1 <= line)
         assert isinstance(function, ast.FunctionDef)

@@ -1,10 +1,11 @@
 """From an edit that was made to the fault that it shows."""
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.edits.sites import NUMPY
+from gdalab.locating.examiner import Examiner
 from gdalab.locating.findings import Spot
 
 # Edits whose costs differ by no more than this are equally likely.
@@ -18,6 +19,34 @@ class Made:
     draft: Draft
     edit: Edit
     rivals: list[Edit] = field(default_factory=list)
+
+
+def spots_of(chain: list[Made], examiner: Examiner) -> list[Spot]:
+    """One for each fault that the edits, made one after another, have mended."""
+    typed = "\n".join(chain[0].draft.lines)
+    spots: list[Spot] = []
+    for made in chain:
+        spot, edit = spot_of(made), made.edit
+        # It must not quote what an earlier edit wrote, which would give that repair away.
+        if spots and any(ast.unparse(node).partition("\n")[0] not in typed for node in edit.about):
+            if spot.line == spots[-1].line and _rewrites(edit, chain[len(spots) - 1].edit):
+                spots[-1] = replace(spots[-1], repaired=spot.repaired)
+                continue
+            spot = replace(spot, message="Another part of this line is wrong as well.", snippet="")
+        spots.append(spot)
+    if len(spots) == len(chain) == 2:
+        first, second = chain
+        spots[1] = replace(spots[1], alone=examiner.outcomes(first.draft.edited(first.edit)))
+        is_apart = first.edit.changes.keys().isdisjoint(second.edit.changes)
+        if is_apart and first.draft.origins == second.draft.origins:
+            spots[0] = replace(spots[0], alone=examiner.outcomes(first.draft.edited(second.edit)))
+    return spots
+
+
+def _rewrites(edit: Edit, earlier: Edit) -> bool:
+    """Whether it replaces code that `earlier` wrote, so that both mend one fault."""
+    old = edit.snippet()
+    return bool(edit.code and earlier.code) and old in earlier.code and old not in edit.code
 
 
 def spot_of(made: Made) -> Spot:

@@ -39,17 +39,28 @@ def evident_fault(runner: Runner, draft: Draft, case: Case, seen: Observation) -
         )
     if case.group.kind != "ordinary" and (edit := cancellation_in(draft, seen)):
         return Spot(edit.line, edit.words(), edit.snippet())
-    given = numbers_in(attempt.value)
-    is_lost = given is not None and not is_finite(given.entries) and is_finite(case.expected)
-    if case.group.kind == "extreme" and is_lost and runner.load(draft):
-        with np.errstate(over="raise", under="raise"):
-            strict = runner.attempt(case)
-        if isinstance(strict.error, FloatingPointError) and strict.line >= 0:
-            size = "large" if "overflow" in str(strict.error) else "small"
-            return Spot(
-                strict.line, f"On extreme input, a number here gets too {size} for float64."
-            )
-    return None
+    return number_lost(runner, draft, case) if case.group.kind == "extreme" else None
+
+
+def number_lost(runner: Runner, draft: Draft, case: Case) -> Spot | None:
+    """The line at which a number leaves float64's range, if the result is not finite for it."""
+    seen = runner.observe(draft, case)
+    given = numbers_in(seen.attempt.value)
+    if given is None or is_finite(given.entries) or not is_finite(case.expected):
+        return None
+    # Underflow does no harm to exponentials that were shifted first, until a logarithm is taken.
+    is_shifted = any(
+        isinstance(node, ast.Call)
+        and getattr(node.func, "attr", "") == "exp"
+        and np.all(np.atleast_1d(seen.values.get(span_of(node), 0)).max(axis=-1, initial=0) == 1)
+        for node in ast.walk(draft.tree)
+    )
+    with np.errstate(over="raise", divide="raise", under="ignore" if is_shifted else "raise"):
+        strict = runner.attempt(case)
+    if not isinstance(strict.error, FloatingPointError) or strict.line < 0:
+        return None
+    size = "large" if "overflow" in str(strict.error) else "small"
+    return Spot(strict.line, f"On extreme input, a number here gets too {size} for float64.")
 
 
 def argument_left_behind(

@@ -319,6 +319,10 @@ def _other_options(site: Site, node: ast.Call, call: Applied, subject: ast.expr)
                     code = f"{site.code()} / {NUMPY}.mean({site.code(weights)})"
                     message = "{0} divides by the number of entries, not by their total weight."
                     yield Rewrite(code, 1.7, message)
+    for labels, held in site.scope.items() if name == "mean" and call.arguments else ():
+        if kind_of(held) == "i" and len(shape_of(held) or ()) == 1:
+            code = f"{NUMPY}.average({site.code(subject)}, axis=-1, weights={NUMPY}.bincount({labels}))"
+            yield Rewrite(code, 1.9, "{0} gives a small group as much weight as a large one.")
     if name == "argmax" and kind_of(site.value(subject)) == "b":
         last = f"{site.code(subject)}.shape[-1] - 1"
         code = f"{NUMPY}.where({call.renamed('any')}, {site.code()}, {last})"

@@ -36,6 +36,9 @@ def omission_edits(site: Site) -> Rewrites:
     node, value = site.node, site.value()
     if getattr(site.parent, "iter", None) is node and not isinstance(node, ast.Tuple | ast.List):
         yield from _loops_over(site)
+    elif getattr(site.parent, "iter", None) is node:
+        for size in site.sizes():
+            yield Rewrite(f"range({size})", 1.8, "{0} is written in, whatever the input.")
     match node:
         case ast.List([mask]) | (ast.Compare() as mask) if not site.is_index:
             yield from _masked(site, mask)

@@ -193,6 +193,9 @@ def _regrouped(site: Site, node: ast.BinOp) -> Rewrites:
             message = _ONLY.get(second, message)
         parts = (inner.left, inner.right, inner)
         yield Rewrite(f"({a} {symbol} {b}) {second} {c}", 1, message, parts, f"{symbol}{second})")
+        if symbol == "*" and second in "+-":
+            message = "{3} is multiplied as a whole, though only one of its terms should be."
+            yield Rewrite(f"{b} {second} {a} * {c}", 1.4, message, parts)
         if second == "*" and symbol in "+-":
             yield Rewrite(f"({a} {symbol} {c}) * {b}", 2, _ONLY["*"], (inner.right, inner.left))
 

@@ -111,7 +111,10 @@ def _replacements(
                     yield f"{text(array)}[{text(row)}] = 0; {text(node)}", 1.7, message
                 case ast.Subscript(array, ast.Tuple([ast.Name(row), ast.Name(column)])), _:
                     message = "{0} fills only one side of the diagonal."
-                    yield f"{text(array)}[{column}, {row}] = {text(node)}", 1.15, message
+                    yield f"{text(array)}[{column}, {row}] = {text(node)}", 1.25, message
+                case ast.Subscript(array), _ if text(target) in text(value):
+                    code = text(node).replace(text(target), text(array))
+                    yield code, 1.45, "{0} changes only one part of the array."
                 case ast.Name(name), ast.UnaryOp(ast.USub()):
                     for other in sorted(scope.keys() - {name}):
                         message = f"{{0}} changes one sign, but `{other}` keeps its own."

@@ -243,6 +243,15 @@ def _variables(site: Site, name: str) -> Rewrites:
                 cost = 2 if is_alike else 3
             else:
                 cost = 2.4 if isinstance(site.parent, ast.Call | ast.Attribute) and found else 3.4
+            if (
+                shape == ()
+                and len(found or ()) == 1
+                and getattr(site.parent, "right", 0) is site.node
+            ):
+                spread = ", None" * (len(site.shape(site.parent) or ()) - 1)
+                yield Rewrite(
+                    f"{other}[:{spread}]", 2, "{0} is one number, where each part needs its own."
+                )
         cost -= 0.7 * (other in around.unused) + 0.4 * _are_twins(name, other)
         is_meant = value is None and (other in around.unused or _is_spelt_like(name, other))
         yield Rewrite(other, cost, message, habit=f"{name}>{other}", renames=is_meant)
