@@ -15,6 +15,8 @@ from gdalab.locating.running import Observation
 
 _CONVERTING = ("float", "int", "array", "asarray", "stack")
 _COLUMNS = ("d", "p", "dim", "n_features")  # as the last part of a shape is called
+_LABEL = re.compile(r"(?:== |\[)([01])\b")
+_OTHER_CLASS = str.maketrans("01", "10")
 _OPPOSITE = {"*": "/", "/": "*", "+": "-", "-": "+"}
 _WITH_A_NAME = re.compile(r" ([-+*/]) \(*([^\W\d]\w*)")
 # For a step that changes the kind of a quantity, the names of variables that have yet to take it.
@@ -32,7 +34,7 @@ def weighed(edit: Edit, draft: Draft) -> Edit:
     around = Surroundings(draft, Observation(), draft.function_at(edit.line), {})
     change = _Change(Site(node, around.parents[node], around, {}), edit)
     doubts = _of_an_added_step if change.step else _of_a_replacement
-    return replace(edit, cost=edit.cost + doubts(change) + _of_numbering(change))
+    return replace(edit, cost=edit.cost + doubts(change) + _of_numbering(change) + _of_symmetry(change))
 
 
 @dataclass
@@ -144,7 +146,7 @@ def _of_a_replacement(change: _Change) -> float:
                 name and name in code and code.lstrip("(").startswith(around.text(left))
             )
         case ast.Call() if "logaddexp" in code and "logaddexp" not in change.old:
-            return 0.6  # it would hide a shift that is made wrongly
+            return 0.9  # it would hide a shift that is made wrongly
     return 0
 
 
@@ -154,15 +156,24 @@ def _of_numbering(change: _Change) -> float:
         return 0
     after = ast.parse(change.edit.changes[change.edit.line].strip()).body[0]
     assert isinstance(after, ast.Assign)
-    return _agreement(change.statement) - _agreement(after)
+    return _agreement(change.statement.targets[0], change.statement.value) - _agreement(after.targets[0], after.value)
 
 
-def _agreement(statement: ast.Assign) -> float:
-    names, values = (
-        getattr(side, "elts", [side]) for side in (*statement.targets[:1], statement.value)
-    )
-    digits = [getattr(name, "id", "")[-1:] for name in names]
-    if len(values) != len(names):
-        return 0.4 * (digits == ["0", "1"] or getattr(names[-1], "id", "") in _COLUMNS)
-    tests = (re.findall(r"(?:== |\[)([01])\b", ast.unparse(value)) for value in values)
-    return 1.4 * any({digit} == set(found) for digit, found in zip(digits, tests, strict=True))
+def _agreement(target: ast.expr, value: ast.expr) -> float:
+    match target, value:
+        case ast.Tuple(names), ast.Tuple(values):
+            return sum(map(_agreement, names, values))
+        case ast.Tuple(names), _:
+            written = [ast.unparse(name) for name in names]
+            return 0.4 * ([name[-1] for name in written] == ["0", "1"] or written[-1] in _COLUMNS)
+        case ast.Name(name), _:
+            return 1.4 * ({name[-1]} == set(_LABEL.findall(ast.unparse(value))))
+    return 0
+
+
+def _of_symmetry(change: _Change) -> float:
+    """Two lines that do the same for class 0 and class 1 are seldom wrong one at a time."""
+    line = change.site.around.draft.lines[change.edit.line]
+    twin = line.translate(_OTHER_CLASS)
+    has_twin = twin != line and twin in change.site.around.draft.lines
+    return 0.5 * (has_twin and len(change.edit.changes) == 1)

@@ -49,7 +49,7 @@ _MOST_HALVES = 2
 _MOST_RIVALS = 6
 # What two or three edits may cost in all, if none mends anything alone. Enough unusual edits can
 # imitate any repair, on lines that are right. That is likelier still for a single known mistake.
-_COSTLIEST_CHAIN = {2: 6.1, 3: 4.5}
+_COSTLIEST_CHAIN = {2: 6.1, 3: 4.2}
 _COSTLIEST_CHAIN_IF_NAMED = 3.5
 # Likewise for edits that leave some cases failing.
 _COSTLIEST_UNFINISHED = 3.95
@@ -140,6 +140,8 @@ class _Search:
         if not best.failing:
             return Findings(spots)
         if len(spots) == 1 and (lost := self._number_lost(best)):
+            if not self._number_lost(root, among=best.failing[:1]) and self._has_finite(root, best.failing[0]):
+                return self._without_edits(root)
             alone = self._examiner.outcomes(best.draft)
             return Findings([*spots, replace(lost, alone=alone)])
         return Findings(spots, left=self._examiner.outcomes(best.draft))
@@ -185,6 +187,9 @@ class _Search:
                 if spot := number_lost(self._runner, node.draft, self._brief.cases[index]):
                     return replace(spot, line=node.draft.origins[spot.line])
         return None
+
+    def _has_finite(self, node: _Node, index: int) -> bool:
+        return _is_finite(self._examiner.observe(node.draft, index))
 
     def _is_far_fetched(self, mended: _Node) -> bool:
         """Whether unusual edits have mended only some of the cases, which is too often luck."""

@@ -12,6 +12,7 @@ from gdalab.locating.edits.calls import call_edits
 from gdalab.locating.edits.omissions import NOT_CENTRED, omission_edits
 from gdalab.locating.edits.operators import operator_edits
 from gdalab.locating.edits.precision import cancellation_in, precision_edits
+from gdalab.locating.edits.reductions import reduction_edits
 from gdalab.locating.edits.sites import Rewrite, Rewrites, Site, Surroundings
 from gdalab.locating.edits.statements import statement_edits
 from gdalab.locating.edits.synthesis import Synthesis
@@ -20,7 +21,7 @@ from gdalab.locating.leads import Target
 from gdalab.locating.running import Observation, Span, span_of
 from gdalab.locating.undefined_names import import_of, undefined_message
 
-_KINDS = (operator_edits, call_edits, precision_edits, value_edits, omission_edits)
+_KINDS = (operator_edits, call_edits, reduction_edits, precision_edits, value_edits, omission_edits)
 _WORD = re.compile(r"\w+")
 _COST_OF_DISCARDING = 0.9
 _COST_OF_DOUBTING_A_RIGHT_VALUE = 0.8
@@ -65,7 +66,8 @@ def synthesised_edits(
         for function in functions
         for edit in _expression_edits(Surroundings(draft, seen, function, {}), right, kinds)
     )
-    return sorted(edits, key=lambda edit: edit.cost)
+    # A formula that does without a variable can stand in for any fault in that variable.
+    return sorted((edit for edit in edits if not edit.discards), key=lambda edit: edit.cost)
 
 
 def _definitions(edits: list[Edit], draft: Draft, seen: Observation) -> Iterator[Edit]:

@@ -31,6 +31,11 @@ class Applied:
         subject = owner if is_method else first
         return cls(site, node.func.attr, f"{site.code(owner)}.", subject, arguments, is_method)
 
+    @property
+    def options(self) -> list[str]:
+        """The arguments other than the subject."""
+        return self.arguments[not self.is_method :]
+
     def on(self, subject: str) -> str:
         if self.is_method:
             return f"({subject}).{self.name}({', '.join(self.arguments)})"

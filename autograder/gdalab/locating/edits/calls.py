@@ -9,7 +9,7 @@ import numpy as np
 
 from gdalab.locating.edits.applied import Applied
 from gdalab.locating.edits.operators import SYMBOLS
-from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, kind_of, shape_of
+from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, kind_of
 
 # Functions that are mistaken for one another. Those early in a row are the likelier.
 _CONFUSED = [
@@ -66,13 +66,6 @@ for _name, _other in (("max", "min"), ("argmax", "argmin"), ("hstack", "column_s
     _ALTERNATIVES[_name][_other] = _ALTERNATIVES[_other][_name] = 0.95
 # No edit may bring in `empty`, whose entries differ from run to run.
 _ALTERNATIVES |= {"empty": {"zeros": 0.5}, "empty_like": {"zeros_like": 0.5}}
-_REDUCING = {
-    "sum", "mean", "average", "max", "min", "amax", "amin", "argmax", "argmin", "std", "var",
-    "median", "prod", "any", "all", "norm", "count_nonzero", "ptp", "nanmean", "nansum",
-}  # fmt: skip
-_WITH_AXIS = _REDUCING | {
-    "quantile", "percentile", "sort", "argsort", "cumsum", "stack", "concatenate", "flip", "reduce",
-}  # fmt: skip
 _MAKING = (
     "zeros",
     "ones",
@@ -289,53 +282,21 @@ def _other_arguments(site: Site, node: ast.Call, call: Applied) -> Rewrites:
 
 
 def _other_options(site: Site, node: ast.Call, call: Applied, subject: ast.expr) -> Rewrites:
-    name, keywords = call.name, {keyword.arg for keyword in node.keywords}
+    name = call.name
     for option, message in _OPTIONS.get(name, {}).items():
         yield Rewrite(call.setting(option), 1, message, habit=option)
     if name == "cov":
         yield Rewrite(call.setting("bias=True", "rowvar=False"), 2, "{0} has the wrong options.")
-    if name in _WITH_AXIS and (site.may_have(2, subject) or name == "stack"):
-        for axis in () if "axis" in keywords else (0, 1):
-            message = "{0} is given no axis, so it does not work along the right one."
-            yield Rewrite(call.setting(f"axis={axis}"), 0.9, message, habit=f"axis={axis}")
-            if name in _REDUCING:
-                yield Rewrite(call.setting(f"axis={axis}", "keepdims=True"), 1.4, message)
-        if name in _REDUCING and "keepdims" not in keywords:
-            message = "{0} drops its axis, so the result lines up with the wrong one later."
-            yield Rewrite(call.setting("keepdims=True"), 1.2, message, habit="keepdims")
+        message = "{0} is a single number, not a matrix, when there is one variable."
+        yield Rewrite(f"{NUMPY}.atleast_2d({site.code()})", 1.3, message)
     if (name in _MAKING and kind_of(site.value()) != "f") or name.endswith("_like"):
         message = "{0} can take an integer type, which drops the fractions that are stored in it."
         yield Rewrite(call.setting("dtype=float"), 1, message, habit="float")
     if name in _MAKING and kind_of(site.value()) == "f":
         yield Rewrite(call.setting("dtype=int"), 1.7, "{0} holds floats, not whole numbers.")
-    if name in ("mean", "average", "sum") and (shape := site.shape(subject)):
-        for other, value in site.scope.items():
-            if shape_of(value) == shape[:1] and other != site.code(subject):
-                code = f"{NUMPY}.average({site.code(subject)}, axis=0, weights={other})"
-                yield Rewrite(code, 2, "{0} gives every entry the same weight.")
-        match subject:
-            case ast.BinOp(left, ast.Mult(), right) if name == "mean":
-                for weights in (left, right):
-                    code = f"{site.code()} / {NUMPY}.mean({site.code(weights)})"
-                    message = "{0} divides by the number of entries, not by their total weight."
-                    yield Rewrite(code, 1.7, message)
-    for labels, held in site.scope.items() if name == "mean" and call.arguments else ():
-        if kind_of(held) == "i" and len(shape_of(held) or ()) == 1:
-            code = f"{NUMPY}.average({site.code(subject)}, axis=-1, weights={NUMPY}.bincount({labels}))"
-            yield Rewrite(code, 1.9, "{0} gives a small group as much weight as a large one.")
-    if name == "argmax" and kind_of(site.value(subject)) == "b":
-        last = f"{site.code(subject)}.shape[-1] - 1"
-        code = f"{NUMPY}.where({call.renamed('any')}, {site.code()}, {last})"
-        yield Rewrite(code, 1.7, "{0} gives 0 where no entry is true.")
-    if name == "cov":
-        message = "{0} is a single number, not a matrix, when there is one variable."
-        yield Rewrite(f"{NUMPY}.atleast_2d({site.code()})", 1.3, message)
     if name in site.around.helpers and len(site.shape() or ()) == 1 == len(node.args):
         code = f"{site.code()} * {NUMPY}.linalg.norm({site.code(subject)})"
         yield Rewrite(code, 2, f"`{name}` changes the length of {{1}} too.", (subject,))
-    if name in ("argmin", "argmax") and len(site.shape(subject) or ()) == 1:
-        code = f"len({site.code(subject)}) - 1 - {call.on(site.code(subject) + '[::-1]')}"
-        yield Rewrite(code, 1.7, "{0} picks the first of several equal entries.")
     if name in ("zeros", "ones", "zeros_like") and site.is_whole:
         for limit in "-+":
             code = f"{site.code()} {limit} {NUMPY}.inf"
@@ -362,7 +323,7 @@ def _other_reach(site: Site, call: Applied, subject: ast.expr) -> Rewrites:
     """Without the call, or with the call around more or less than it is."""
     name = call.name
     # A loop over repeated values weights them, and so can make up for a fault further down.
-    if name not in ("len", "range", "append", "zip", "enumerate", "unique"):
+    if name not in ("len", "range", "append", "zip", "enumerate", "unique", "set"):
         message = f"`{name}` should not be applied to {{1}} here."
         yield Rewrite(site.code(subject), 1.5, message, (subject,), f"without {name}")
     if name in ("max", "min", "maximum", "minimum", "where") and len(call.arguments) > 1:

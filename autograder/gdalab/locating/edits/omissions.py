@@ -8,6 +8,7 @@ import numpy as np
 from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, is_count, kind_of, shape_of
 
 _COMPUTED = (ast.Name, ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.Compare, ast.UnaryOp)
+_ALIAS = re.compile(r"\w+(\[[:, ]+\]|\.view\(\))?")
 _LENGTH = re.compile(r"len\(\w+\)|\w+\.(shape\[\d\]|size)")
 # Code around a float value, with its cost and what its absence means.
 _STEPS = [
@@ -66,6 +67,11 @@ def omission_edits(site: Site) -> Rewrites:
         return
     if shape and isinstance(node, ast.Name):
         yield from _selections(site, shape)
+    if len(shape) == 1 and isinstance(node, ast.Subscript) and not is_measured:
+        for name, held in site.scope.items():
+            if kind_of(held) == "i" and shape_of(held) == shape and name in site.code():
+                message = f"In {{0}}, a negative entry of `{name}` counts from the end."
+                yield Rewrite(f"{site.code()}[{name} >= 0]", 1.8, message)
     if is_measured:
         return
     yield from _forms(site, shape)
@@ -74,6 +80,8 @@ def omission_edits(site: Site) -> Rewrites:
         is_a_length = isinstance(site.parent, ast.Assign) and _LENGTH.fullmatch(site.code())
         for step in () if is_a_length else ("+ 1", "- 1"):
             yield Rewrite(f"{site.code()} {step}", 1.8, "{0} is off by one.", habit=step)
+        if site.is_index and isinstance(node, ast.Name):
+            yield Rewrite(f"-1 - {site.code()}", 1.7, "{0} counts from the wrong end.")
         if isinstance(site.parent, ast.BinOp | ast.AugAssign) and isinstance(
             site.parent.op, ast.Div
         ):
@@ -187,8 +195,8 @@ def _forms(site: Site, shape: tuple[int, ...]) -> Rewrites:
             yield Rewrite(f"{code}.real", 1.5, "{0} is complex.")
         if shape and isinstance(site.node, ast.Name | ast.Subscript | ast.Call):
             message = "{0} is not a copy, so changing it changes the original too."
-            is_alias = isinstance(site.node, ast.Name) and not isinstance(site.parent, ast.Return)
-            cost = 0.9 if is_alias else 1.7
+            is_alias = _ALIAS.fullmatch(code) and not isinstance(site.parent, ast.Return)
+            cost = 0.7 if is_alias else 1.7
             yield Rewrite(f"{NUMPY}.array({code}, dtype=float)", cost, message)
     if kind == "b" and shape:
         yield Rewrite(f"~{code}", 1.8, "{0} is true for the wrong entries.")
@@ -207,7 +215,8 @@ def _steps(site: Site, shape: tuple[int, ...]) -> Rewrites:
             f"1 - {code}", 1.7 if 0 < site.value() < 1 else 2.6, message, habit=f"1-{code}"
         )
         if 0 < site.value() < 1 and isinstance(site.parent, ast.Call):
-            yield Rewrite(f"{code} / (1 - {code})", 2, "{0} is a probability, not the odds.")
+            message = "{0} is a probability, not the odds."
+            yield Rewrite(f"{code} / (1 - {code})", 2, message, habit="odds")
     if len(shape) >= 2 and shape[-1] == shape[-2]:
         message = "{0} is the matrix itself, where another one made from it is needed."
         yield Rewrite(f"{NUMPY}.linalg.inv({code})", 1.8, "{0} is not inverted.", habit="inv")

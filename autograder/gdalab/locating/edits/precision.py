@@ -80,6 +80,5 @@ def _steadier(site: Site, call: Applied, subject: ast.expr) -> Rewrites:
             logs = f"{NUMPY}.log({site.code(inner.subject)})"
             if isinstance(inner.subject, ast.Call) and inner.subject.args:
                 logs = site.code(inner.subject.args[0])
-            options = inner.arguments[not inner.is_method :]
-            code = f"{NUMPY}.logaddexp.reduce({', '.join([logs, *options])})"
+            code = f"{NUMPY}.logaddexp.reduce({', '.join([logs, *inner.options])})"
             yield Rewrite(code, 1, message, (inner.subject,))

@@ -82,6 +82,9 @@ def value_edits(site: Site) -> Rewrites:
         for name, held in site.scope.items():
             if kind_of(held) == "i" and shape_of(held) and name in site.code():
                 yield Rewrite(f"{name}.max() + 1", 2, "{0} is not the number of different labels.")
+                for label in (n for n, value in site.scope.items() if is_count(value)):
+                    message = "{0} counts all the rows, not those of one class."
+                    yield Rewrite(f"({name} == {label}).sum()", 2.2, message)
     if (
         isinstance(node, ast.Call | ast.Subscript | ast.BinOp)
         and (shape := site.shape()) is not None
@@ -228,7 +231,7 @@ def _variables(site: Site, name: str) -> Rewrites:
     shape = shape_of(value)
     for other, held in site.scope.items():
         # NumPy takes seconds over a list that holds itself.
-        if other == name or (isinstance(held, list) and _is_appended(site)):
+        if other == name or f"{other}.append(" in around.draft.lines[site.node.lineno - 1]:
             continue
         if value is None:
             cost, message = 1.5, "{0} has no value here."
@@ -255,10 +258,6 @@ def _variables(site: Site, name: str) -> Rewrites:
         cost -= 0.7 * (other in around.unused) + 0.4 * _are_twins(name, other)
         is_meant = value is None and (other in around.unused or _is_spelt_like(name, other))
         yield Rewrite(other, cost, message, habit=f"{name}>{other}", renames=is_meant)
-
-
-def _is_appended(site: Site) -> bool:
-    return getattr(getattr(site.parent, "func", None), "attr", "") == "append" and site.is_whole
 
 
 def _entries(site: Site, name: str) -> Rewrites:
