@@ -51,6 +51,7 @@ _MOST_RIVALS = 6
 # imitate any repair, on lines that are right. That is likelier still for a single known mistake.
 _COSTLIEST_CHAIN = {2: 6.1, 3: 4.2}
 _COSTLIEST_CHAIN_IF_NAMED = 3.5
+_COSTLIEST_REPAIR_IF_NAMED = 5.0
 # Likewise for edits that leave some cases failing.
 _COSTLIEST_UNFINISHED = 3.95
 _COSTLIEST_UNFINISHED_IF_NAMED = 2.55
@@ -194,7 +195,9 @@ class _Search:
     def _is_far_fetched(self, mended: _Node) -> bool:
         """Whether unusual edits have mended only some of the cases, which is too often luck."""
         most = _COSTLIEST_UNFINISHED_IF_NAMED if self._is_single else _COSTLIEST_UNFINISHED
-        return bool(mended.failing) and sum(made.edit.cost for made in mended.made) > most
+        if not mended.failing:
+            most = _COSTLIEST_REPAIR_IF_NAMED if self._is_single else np.inf
+        return sum(made.edit.cost for made in mended.made) > most
 
     def _without_needless_edits(self, mended: _Node) -> _Node:
         """An edit that looked like progress may be no part of the repair that was found later."""
@@ -315,11 +318,13 @@ class _Search:
     def _likeliest(self, node: _Node, repairs: list[Repair], target: Target) -> _Node:
         """Of those that leave the fewest cases failing, the most usual one.
 
-        An edit that leaves more intermediate values right mends the cause, and not its effect.
+        An edit that leaves more intermediate values right mends the cause, and not its effect. Two
+        faults are likelier to be on two lines than on one.
         """
 
         def cost(repair: Repair) -> float:
-            return repair.edit.cost - 0.12 * target.right_values(repair.attempt)
+            is_again = any(made.edit.line == repair.edit.line for made in node.made)
+            return repair.edit.cost + 0.3 * is_again - 0.12 * target.right_values(repair.attempt)
 
         fewest = min(len(repair.failing) for repair in repairs)
         best, *others = sorted((r for r in repairs if len(r.failing) == fewest), key=cost)

@@ -1,6 +1,7 @@
 """From an edit that was made to the fault that it shows."""
 
 import ast
+import re
 from dataclasses import dataclass, field, replace
 
 from gdalab.locating.drafts import Draft, Edit
@@ -27,11 +28,11 @@ def spots_of(chain: list[Made], examiner: Examiner) -> list[Spot]:
     spots: list[Spot] = []
     for made in chain:
         spot, edit = spot_of(made), made.edit
+        if spots and spot.line == spots[-1].line and _rewrites(edit, chain[len(spots) - 1].edit):
+            spots[-1] = replace(spots[-1], repaired=spot.repaired)
+            continue
         # It must not quote what an earlier edit wrote, which would give that repair away.
         if spots and any(ast.unparse(node).partition("\n")[0] not in typed for node in edit.about):
-            if spot.line == spots[-1].line and _rewrites(edit, chain[len(spots) - 1].edit):
-                spots[-1] = replace(spots[-1], repaired=spot.repaired)
-                continue
             spot = replace(spot, message="Another part of this line is wrong as well.", snippet="")
         spots.append(spot)
     if len(spots) == len(chain) == 2:
@@ -46,7 +47,8 @@ def spots_of(chain: list[Made], examiner: Examiner) -> list[Spot]:
 def _rewrites(edit: Edit, earlier: Edit) -> bool:
     """Whether it replaces code that `earlier` wrote, so that both mend one fault."""
     old = edit.snippet()
-    return bool(edit.code and earlier.code) and old in earlier.code and old not in edit.code
+    is_written = re.search(rf"(?<!\w){re.escape(old)}(?!\w)", earlier.code.replace(earlier.snippet(), ""))
+    return bool(edit.code and is_written) and not (old == earlier.code and old in edit.code)
 
 
 def spot_of(made: Made) -> Spot:

@@ -261,6 +261,10 @@ def _other_arguments(site: Site, node: ast.Call, call: Applied) -> Rewrites:
         for size in site.sizes():
             for shape in (f"({given[0]}, {size})", f"({size}, {given[0]})"):
                 yield Rewrite(call.taking([shape, *given[1:]]), 2.5, "{0} lacks a dimension.")
+    for name in site.around.parameters if call.owner else ():
+        if name in site.around.unused:
+            message = f"`{name}` is not passed on to `{call.name}`."
+            yield Rewrite(call.taking([*given[:count], name, *given[count:]]), 1, message)
     for position, parameter in enumerate(site.around.helpers.get(call.name, ())):
         for index, argument in enumerate([*node.args, *(k.value for k in node.keywords)]):
             if position >= count and index >= count - 1:
@@ -285,6 +289,8 @@ def _other_options(site: Site, node: ast.Call, call: Applied, subject: ast.expr)
     name = call.name
     for option, message in _OPTIONS.get(name, {}).items():
         yield Rewrite(call.setting(option), 1, message, habit=option)
+    if name in ("stdev", "variance"):
+        yield Rewrite(site.code().replace(name, f"p{name}"), 1, _DIVISOR)
     if name == "cov":
         yield Rewrite(call.setting("bias=True", "rowvar=False"), 2, "{0} has the wrong options.")
         message = "{0} is a single number, not a matrix, when there is one variable."

@@ -329,6 +329,8 @@ def _selections(site: Site, shape: tuple[int, ...]) -> Rewrites:
         yield Rewrite(f"{code}[{index}]", 2, message, habit=f"[{index}]")
     for index in ("0", "1", "-1"):
         yield Rewrite(f"{code}[{index}]", 2.8, message)
+    for part in (":-1", "1:") if isinstance(site.parent, ast.Call | ast.Compare) else ():
+        yield Rewrite(f"{code}[{part}]", 2.3 + 0.1 * (code in site.around.parameters), message)
     for node in site.around.parents:
         is_mask = isinstance(node, ast.Compare) and site.shape(node) == shape[:1]
         if is_mask and isinstance(node, ast.expr) and site.around.parents[node] is not site.parent:

@@ -100,6 +100,7 @@ def operator_edits(site: Site) -> Rewrites:
                 is_shape = getattr(getattr(site.parent, "value", None), "attr", "") == "shape"
                 are_used = site.around.unused.isdisjoint(codes)
                 cost = 1.7 if is_listing else 1.4 if is_shape and are_used else 0.85
+                cost += 0.1 * isinstance(node.ctx, ast.Store)
                 yield Rewrite(form.format(", ".join(codes)), cost, message, about, rearranges=True)
     if getattr(site.parent, "test", None) is node and not isinstance(node, ast.UnaryOp):
         yield Rewrite(f"not {site.code()}", 1.4, "The test {0} is the wrong way round.")

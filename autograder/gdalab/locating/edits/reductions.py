@@ -29,7 +29,8 @@ def reduction_edits(site: Site) -> Rewrites:
 
 def _axes(site: Site, node: ast.Call, call: Applied) -> Rewrites:
     name, keywords = call.name, {keyword.arg for keyword in node.keywords}
-    if name not in _WITH_AXIS or not (site.may_have(2, call.subject) or name == "stack"):
+    has_axes = site.may_have(2, call.subject) or isinstance(site.value(call.subject), list)
+    if name not in _WITH_AXIS or not (has_axes or name == "stack"):
         return
     for axis in () if "axis" in keywords else (0, 1):
         message = "{0} is given no axis, so it does not work along the right one."

@@ -155,6 +155,10 @@ def _replacements(
                 {n.id for n in ast.walk(value) if isinstance(n, ast.Name)} & scope.keys()
             ):
                 yield f"{name} = {text(value)}", 1, "The result of {0} is thrown away."
+            match value:
+                case ast.Call(ast.Attribute(ast.Name(name), "sort")):
+                    code = f"{name} = {name}.copy(); {text(value)}"
+                    yield code, 1, "{0} works in place, and so changes the original array."
             if isinstance(value, ast.Compare):
                 yield text(value).replace("==", "=", 1), 1, "{0} compares, and assigns nothing."
             if error:
@@ -203,7 +207,8 @@ def _neighbours(
     match first, second:
         case ast.If(body=[*_, ast.Return()]), ast.If(body=[ast.Raise()], orelse=[]):
             changes = {a: "\n".join([*lines[b : b + 2], lines[a]])}
-            yield Edit(a, changes, 1.3, "This case returns before the input has been checked.")
+            changes |= dict.fromkeys((b, b + 1), f"{indent_of(lines[b])}pass")
+            yield Edit(b - 1, changes, 1.3, "This case returns before the input has been checked.")
     if isinstance(first, ast.Return):
         changes = {a: f"{indent_of(lines[a])}pass", end: f"{lines[end]}\n{lines[a]}"}
         yield Edit(a, changes, 0.5, "The lines below this `return` never run.")

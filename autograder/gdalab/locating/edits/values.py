@@ -331,13 +331,13 @@ def _indices(site: Site, node: ast.Subscript) -> Rewrites:
 
 def _by_rank(site: Site, node: ast.Subscript) -> Rewrites:
     """For an entry that is picked by its position, as if that told its rank."""
-    whole, index = site.code(node.value), site.code(node.slice)
+    whole = site.code(node.value)
     match node.slice:
         case ast.BinOp(length, ast.FloorDiv(), ast.Constant(2)):
             code = f"({site.code()} + {whole}[({site.code(length)} - 1) // 2]) / 2"
             yield Rewrite(code, 1.5, "{0} is only one of the two middle entries of an even number.")
     if len(site.shape(node.value) or ()) == 1 and site.shape() == ():
-        ends = ("max", "min") if index == "0" else ("min", "max")
+        ends = ("max", "min") if ast.unparse(node.slice) == "0" else ("min", "max")
         for end, habit in zip(ends, ("descending", "ascending"), strict=True):
             message = "{0} relies on an order that the entries need not have."
             yield Rewrite(f"{whole}.{end}()", 1.7, message, habit=whole + habit)
