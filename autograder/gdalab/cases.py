@@ -70,7 +70,8 @@ class Mistake:
 
     `is_fitted` marks a mistake that involves a small constant of unknown size, such as an added
     epsilon. Its traces then say how the output changes with that constant, so that the constant can
-    be fitted to the student's outputs.
+    be fitted to the student's outputs. `places` are regular expressions for the line on which the
+    mistake is usually typed, the most telling first.
     """
 
     name: str
@@ -78,6 +79,7 @@ class Mistake:
     credit: float
     traces: Sequence[Trace]
     is_fitted: bool = False
+    places: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

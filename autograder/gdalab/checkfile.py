@@ -13,10 +13,11 @@ from gdalab import wire
 from gdalab.cases import Case, Exercise, Group, Mistake, Tolerance, Trace
 from gdalab.execution.program import Layout
 
-# Format 3 is a line of JSON, which a notebook's first cell reads too, and then the rest in xz.
-# Format 2 is all in zlib, and lacks `made` and `data`.
+# Format 4 is a line of JSON, which a notebook's first cell reads too, and then the rest in xz.
+# Format 3 lacks `Mistake.places`.
+# Format 2 is also all in zlib, and lacks `made` and `data`.
 # Format 1 also stores each trace as a dict, and lacks `Mistake.is_fitted` and `Exercise.parts`.
-FORMAT = 3
+FORMAT = 4
 SUFFIX = ".checks"
 
 _HEADING = ("fingerprint", "data", "made")

@@ -1,7 +1,8 @@
 """Known mistakes: small wrong implementations, each with an explanation."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -20,7 +21,7 @@ class KnownMistake:
 
     It returns a wrong result, or yields one for each variant. A variant that may raise is yielded
     as a function, so that it does not stop the later ones. `fit` names the keyword argument
-    that stands for any small constant.
+    that stands for any small constant, and `places` are as in `Mistake`.
     """
 
     name: str
@@ -28,6 +29,7 @@ class KnownMistake:
     credit: float
     implementations: list[Function]
     fit: str = ""
+    places: tuple[str, ...] = ()
 
     def variant(self, implementation: Function) -> Function:
         """Add another way of making the same mistake, with other outputs."""
@@ -65,17 +67,32 @@ def _count(generator: Function, cases: list[Case]) -> int:
     return next((outcome.value for outcome in counts if not outcome.failure), 1)
 
 
-def mistake(implementation: Function | None = None, *, credit: float = 0.0, fit: str = "") -> Any:
-    """The function's name and docstring become the mistake's. `credit` is a near miss's share."""
+def mistake(
+    implementation: Function | None = None,
+    *,
+    credit: float = 0.0,
+    fit: str = "",
+    at: str | Sequence[str] = (),
+) -> Any:
+    """The function's name and docstring become the mistake's. `credit` is a near miss's share.
+
+    `at` is a regular expression for the line on which it is usually typed, or several in order.
+    """
+    places = (at,) if isinstance(at, str) else tuple(at)
+    for place in places:
+        try:
+            re.compile(place)
+        except re.error as error:
+            raise ValueError(f"`at={place!r}` is not a regular expression: {error}") from None
     if not 0 <= credit < 1:
         raise ValueError("a mistake's credit must be at least 0 and less than 1")
     if implementation is None:
-        return partial(mistake, credit=credit, fit=fit)
+        return partial(mistake, credit=credit, fit=fit, at=places)
     if fit and fit not in inspect.signature(implementation).parameters:
         raise ValueError(f"{implementation.__name__} has no argument `{fit}` to fit")
     name = implementation.__name__.strip("_").replace("_", "-").lower()
     share = credit or (Credit.SMALL_CONSTANT if fit else 0.0)
-    return KnownMistake(name, paragraph_of(implementation), share, [implementation], fit)
+    return KnownMistake(name, paragraph_of(implementation), share, [implementation], fit, places)
 
 
 def mistakes_in(module: ModuleType) -> list[KnownMistake]:

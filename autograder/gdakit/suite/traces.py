@@ -46,7 +46,8 @@ class Variant:
     def traced(self) -> Iterator[Mistake]:
         """The function as it is and, if it has a constant to fit, with any other constant."""
         known, count = self.known, len(self._cases)
-        mistake = Mistake(known.name, known.explanation, known.credit, _Traces(count, self._trace))
+        traces = _Traces(count, self._trace)
+        mistake = Mistake(known.name, known.explanation, known.credit, traces, places=known.places)
         yield mistake
         if known.fit:
             yield replace(mistake, traces=_Traces(count, self._slope), is_fitted=True)

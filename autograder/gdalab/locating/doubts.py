@@ -34,7 +34,9 @@ def weighed(edit: Edit, draft: Draft) -> Edit:
     around = Surroundings(draft, Observation(), draft.function_at(edit.line), {})
     change = _Change(Site(node, around.parents[node], around, {}), edit)
     doubts = _of_an_added_step if change.step else _of_a_replacement
-    return replace(edit, cost=edit.cost + doubts(change) + _of_numbering(change) + _of_symmetry(change))
+    return replace(
+        edit, cost=edit.cost + doubts(change) + _of_numbering(change) + _of_symmetry(change)
+    )
 
 
 @dataclass
@@ -156,7 +158,9 @@ def _of_numbering(change: _Change) -> float:
         return 0
     after = ast.parse(change.edit.changes[change.edit.line].strip()).body[0]
     assert isinstance(after, ast.Assign)
-    return _agreement(change.statement.targets[0], change.statement.value) - _agreement(after.targets[0], after.value)
+    return _agreement(change.statement.targets[0], change.statement.value) - _agreement(
+        after.targets[0], after.value
+    )
 
 
 def _agreement(target: ast.expr, value: ast.expr) -> float:

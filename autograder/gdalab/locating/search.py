@@ -141,7 +141,9 @@ class _Search:
         if not best.failing:
             return Findings(spots)
         if len(spots) == 1 and (lost := self._number_lost(best)):
-            if not self._number_lost(root, among=best.failing[:1]) and self._has_finite(root, best.failing[0]):
+            if not self._number_lost(root, among=best.failing[:1]) and self._has_finite(
+                root, best.failing[0]
+            ):
                 return self._without_edits(root)
             alone = self._examiner.outcomes(best.draft)
             return Findings([*spots, replace(lost, alone=alone)])

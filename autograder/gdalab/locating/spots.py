@@ -47,7 +47,9 @@ def spots_of(chain: list[Made], examiner: Examiner) -> list[Spot]:
 def _rewrites(edit: Edit, earlier: Edit) -> bool:
     """Whether it replaces code that `earlier` wrote, so that both mend one fault."""
     old = edit.snippet()
-    is_written = re.search(rf"(?<!\w){re.escape(old)}(?!\w)", earlier.code.replace(earlier.snippet(), ""))
+    is_written = re.search(
+        rf"(?<!\w){re.escape(old)}(?!\w)", earlier.code.replace(earlier.snippet(), "")
+    )
     return bool(edit.code and is_written) and not (old == earlier.code and old in edit.code)
 
 

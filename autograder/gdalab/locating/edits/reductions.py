@@ -23,7 +23,9 @@ def reduction_edits(site: Site) -> Rewrites:
         elif call.name in ("argmax", "argmin"):
             yield from _choices(site, call, call.subject)
         elif call.name in ("max", "amax"):
-            code = f"{NUMPY}.logaddexp.reduce({', '.join([site.code(call.subject), *call.options])})"
+            code = (
+                f"{NUMPY}.logaddexp.reduce({', '.join([site.code(call.subject), *call.options])})"
+            )
             yield Rewrite(code, 1.9, "{0} keeps the largest term, and leaves out the others.")
 
 
