@@ -17,7 +17,7 @@ def second_moments(X, y):
     return np.array([scatter(rows, 0) for rows in by_class(X, y)]) / sizes(y)
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=(r"\bcov\(", r"- 1\b"))
 def unbiased_divisor(reference, X, y):
     """Each Σ_k is m_k/(m_k − 1) times too large. That is the unbiased estimate, which `np.cov`
     gives by default; the maximum-likelihood estimate divides by m_k."""
@@ -25,35 +25,35 @@ def unbiased_divisor(reference, X, y):
     yield scatters(X, y) / np.maximum(sizes(y) - 1, 1)
 
 
-@mistake
+@mistake(at=(r"/ (len\([Xy]\)|[Xy]\.s)", r"/ |/="))
 def divided_by_all_rows(reference, X, y):
     """Each class's scatter is divided by m, the number of all rows. That suits the shared Σ, but a
     class's own covariance divides by its own size, m_k."""
     return scatters(X, y) / len(y)
 
 
-@mistake
+@mistake(at=(r"append\(|\[\w+\] = |^return.* for", r"@|einsum\("))
 def scatter_not_covariance(reference, X, y):
     """These are scatter matrices, the sums of the outer products. Divide each by its class's number
     of rows."""
     return scatters(X, y)
 
 
-@mistake
+@mistake(at=r"X\.mean\(|mean\(X[,)]")
 def centred_on_overall_mean(reference, X, y):
     """The deviations are measured from the mean of all the rows, so the distance between classes is
     counted as spread. Centre each class on its own mean."""
     return np.array([scatter(rows, X.mean(axis=0)) for rows in by_class(X, y)]) / sizes(y)
 
 
-@mistake
+@mistake(at=r"\.T\b|outer\(|einsum\(")
 def not_centred(reference, X, y):
     """You average x xᵀ without subtracting the class mean, which gives second moments about the
     origin. A covariance is made of deviations from the mean."""
     return second_moments(X, y)
 
 
-@mistake
+@mistake(at=r"\bX - | in X:|range\((len\(X\)|m)\)")
 def all_rows_in_every_class(reference, X, y):
     """Each Σ_k sums over all the rows of X, measured from μ_k. Only class k's own rows belong in
     it."""
@@ -61,19 +61,19 @@ def all_rows_in_every_class(reference, X, y):
     yield np.array([scatter(X, mean) for mean in reference.class_centroids(X, y)]) / len(y)
 
 
-@mistake
+@mistake(at=r"shared_covariance\(|tile\(|repeat\(|\] \* ")
 def shared_for_every_class(reference, X, y):
     """Every class gets the same, pooled matrix. Here each class keeps its own covariance."""
     return pooled(reference.class_priors(y), reference.class_covariances(X, y)).copy()
 
 
-@mistake
+@mistake(at=r"zeros\(\((\w+|X\.shape\[1\]), \1\)|= 0(\.0)?$")
 def running_total(reference, X, y):
     """Each class's sum includes the classes before it. Start the sum from zero for every class."""
     return np.cumsum(scatters(X, y), axis=0) / sizes(y)
 
 
-@mistake
+@mistake(at=(r"(- |-= )np\.outer\(", r"\S - |-="))
 def one_pass_formula(reference, X, y):
     """Your result is right until the features sit far from 0. That happens when a covariance is
     found as a mean of products minus a product of means: two huge numbers cancel. Centre first."""

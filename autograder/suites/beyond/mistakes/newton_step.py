@@ -41,7 +41,7 @@ class Step:
         return beta[:-1], beta[-1]
 
 
-@mistake
+@mistake(at=(r"(- |-= ).*(solve\(|inv\(|step|delta)", r"\w - y\b"))
 def wrong_way(reference, X, y, theta, theta0, penalty=0.0):
     """Your step has the right length and the opposite direction. H here is minus the second
     derivative, so with g built from y − p the step is added."""
@@ -50,14 +50,14 @@ def wrong_way(reference, X, y, theta, theta0, penalty=0.0):
     yield step.take(g=-step.g - 2 * step.penalties * step.beta)
 
 
-@mistake
+@mistake(at=r"^return.*, ")
 def step_returned(reference, X, y, theta, theta0, penalty=0.0):
     """You return the step H⁻¹g itself. Add it to the current θ and θ₀."""
     new_theta, new_theta0 = reference.newton_step(X, y, theta, theta0, penalty)
     return new_theta - theta, new_theta0 - theta0
 
 
-@mistake
+@mistake(at=r"\b(beta|theta) \+=? (?!theta0)")
 def gradient_step(reference, X, y, theta, theta0, penalty=0.0):
     """You step along the gradient itself. Newton's method first solves H s = g, which sets both the
     length and the direction."""
@@ -65,7 +65,7 @@ def gradient_step(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=np.eye(len(step.beta)))
 
 
-@mistake
+@mistake(at=r">=? 0\.5|round\(|astype\(int")
 def predictions_for_probabilities(reference, X, y, theta, theta0, penalty=0.0):
     """Your g compares y with predicted labels, so only the misclassified rows count, as in a
     perceptron. Every row pulls by y − p, where p is its probability."""
@@ -73,7 +73,7 @@ def predictions_for_probabilities(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(g=replace(step, p=step.p.round()).g)
 
 
-@mistake
+@mistake(at=r"\b(\w+)\.T @ \1\b|outer\(")
 def weights_left_out(reference, X, y, theta, theta0, penalty=0.0):
     """Every row has weight 1 in your H, as in least squares. Row i's weight is p_i(1 − p_i), the
     slope of the logistic function there."""
@@ -81,7 +81,7 @@ def weights_left_out(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=step.curvature(1))
 
 
-@mistake
+@mistake(at=(r"= p(rob)?s?$|diag\(p(rob)?s?\)|\* p(rob)?s?\b", r"\bp(rob)?s?\b\S* \*"))
 def weights_are_p(reference, X, y, theta, theta0, penalty=0.0):
     """The rows of your H are weighted by p_i. The slope of the logistic function is p_i(1 −
     p_i)."""
@@ -89,7 +89,7 @@ def weights_are_p(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=step.curvature(step.p))
 
 
-@mistake
+@mistake(at=r"\b(\w+)\.T @ \1\b|\*\* 2|\[:, (None|np\.newaxis)\]")
 def weights_squared(reference, X, y, theta, theta0, penalty=0.0):
     """The weights p(1 − p) are squared in your H, as when both factors of the product are weighted.
     Weight just one of them."""
@@ -97,7 +97,7 @@ def weights_squared(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=step.curvature((step.p * (1 - step.p)) ** 2))
 
 
-@mistake
+@mistake(at=r"theta0 (\+=|\+) .* / |solve\(|inv\(")
 def intercept_stepped_separately(reference, X, y, theta, theta0, penalty=0.0):
     """θ and θ₀ each take a Newton step of their own. H also has entries that link them, so solve
     for all d + 1 numbers at once."""
@@ -107,7 +107,7 @@ def intercept_stepped_separately(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=H)
 
 
-@mistake
+@mistake(at=r"/ np\.diag|diagonal\(|/ \w+\[(\w+), \1\]")
 def diagonal_curvature(reference, X, y, theta, theta0, penalty=0.0):
     """Each entry of g is divided by one diagonal entry of H. The weights affect one another, so
     solve with the whole matrix."""
@@ -115,7 +115,7 @@ def diagonal_curvature(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=np.diag(np.diag(step.H)))
 
 
-@mistake
+@mistake(at=r"^return.*theta0")
 def intercept_not_updated(reference, X, y, theta, theta0, penalty=0.0):
     """θ₀ comes back unchanged. Treat it as the weight of a feature that is always 1, and step it
     together with θ."""
@@ -123,13 +123,13 @@ def intercept_not_updated(reference, X, y, theta, theta0, penalty=0.0):
     return theta + np.linalg.solve(step.H[:-1, :-1], step.g[:-1]), theta0
 
 
-@mistake
+@mistake(at=r"@ theta\b|theta @|dot\(.*theta\b")
 def intercept_not_in_log_odds(reference, X, y, theta, theta0, penalty=0.0):
     """Your probabilities are computed without θ₀. The log-odds are θᵀx + θ₀."""
     return Step.at(X, y, theta, theta0, penalty, lambda z: logistic(z - theta0)).take()
 
 
-@mistake
+@mistake(at=(r"\[np\.ones|\(\(np\.ones|insert\(X|\[:, 0\] = 1", r"ones\("))
 def ones_at_the_other_end(reference, X, y, theta, theta0, penalty=0.0):
     """Your column of ones is at one end of X and θ₀ is at the other end of β, so every weight meets
     the wrong feature. Put both at the same end."""
@@ -138,14 +138,14 @@ def ones_at_the_other_end(reference, X, y, theta, theta0, penalty=0.0):
     return Step(rotated, y, step.beta, logistic(rotated @ step.beta), step.penalties).take()
 
 
-@mistake
+@mistake(at=r"\bexp\(|tanh\(")
 def logistic_mirrored(reference, X, y, theta, theta0, penalty=0.0):
     """Your p is the probability of class 0, which is 1/(1 + e^z). The logistic function has e^(−z)
     in its denominator."""
     return Step.at(X, y, theta, theta0, penalty, lambda z: logistic(-z)).take()
 
 
-@mistake
+@mistake(at=r"mean\(|/=? (m\b|n\b|len\(|[Xy]\.s)")
 def only_one_averaged(reference, X, y, theta, theta0, penalty=0.0):
     """Your step is m times too short or too long: one of g and H is a mean over the rows and the
     other is a sum. Both are sums here."""
@@ -155,14 +155,14 @@ def only_one_averaged(reference, X, y, theta, theta0, penalty=0.0):
     yield step.take(H=step.curvature(step.p * (1 - step.p) / len(y)))
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=(r"mean\(|/=? (m\b|n\b|len\(|[Xy]\.s)", r"penalty"))
 def penalty_times_m(reference, X, y, theta, theta0, penalty=0.0):
     """Your penalty acts m times too strongly, as it does when g and H average over the rows. The
     objective here is a sum."""
     return reference.newton_step(X, y, theta, theta0, penalty * len(y))
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=r"penalty|eye\(|identity\(")
 def intercept_penalised(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty also pulls θ₀ towards 0. It belongs to θ alone, so that moving the origin does
     not change the fit."""
@@ -171,7 +171,7 @@ def intercept_penalised(reference, X, y, theta, theta0, penalty=0.0):
     return step.take()
 
 
-@mistake
+@mistake(at=(r"penalty \* (beta|np\.(eye|identity))", r"penalty"))
 def intercept_penalised_in_part(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty reaches θ₀ in one of g and H, though not in the other. Leave the intercept out of
     both."""
@@ -180,7 +180,7 @@ def intercept_penalised_in_part(reference, X, y, theta, theta0, penalty=0.0):
     yield step.take(g=step.g - (penalty - step.penalties) * step.beta)
 
 
-@mistake
+@mistake(at=(r"\[(0|-1)(, (0|-1))?\] = 0", r"penalty"))
 def wrong_entry_spared(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty spares one entry of θ and falls on θ₀ instead. The 0 in D must sit at the same
     end as your column of ones."""
@@ -197,7 +197,7 @@ def penalty_ignored(reference, X, y, theta, theta0, penalty=0.0):
     return reference.newton_step(X, y, theta, theta0)
 
 
-@mistake
+@mistake(at=r"\by(\[\w+\])? - | - y\b")
 def penalty_not_in_gradient(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty is in your H but not in your g, so it slows the steps without changing where they
     end. The gradient needs −λθ."""
@@ -205,7 +205,7 @@ def penalty_not_in_gradient(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(g=step.design.T @ (y - step.p))
 
 
-@mistake
+@mistake(at=(r"^(H|[hH]ess\w*|curv\w*) \+?=", r"\(1 - \w+\).*@|outer\("))
 def penalty_not_in_curvature(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty is in your g but not in your H. Its second derivative adds λ to the diagonal
     entries that belong to θ."""
@@ -215,7 +215,7 @@ def penalty_not_in_curvature(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=step.H - np.diag(step.penalties))
 
 
-@mistake
+@mistake(at=(r"^(H|hess|curv).*(penalt|reg|lam|ridge|\+=)", r"\+=? penalty$"))
 def penalty_off_the_diagonal(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty is added to whole rows or columns of H, as happens when a number or a vector is
     added to a matrix. It belongs on the diagonal alone."""
@@ -224,7 +224,7 @@ def penalty_off_the_diagonal(reference, X, y, theta, theta0, penalty=0.0):
     yield step.take(H=step.H - np.diag(step.penalties) + penalty)
 
 
-@mistake
+@mistake(at=(r"\+=? penalty \* (theta|beta)|-=? penalty \* np", r"[-+]=? (pen|lam|reg|ridge)"))
 def penalty_sign(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty has the wrong sign in g or in H. It pulls θ towards 0 and makes the peak sharper:
     subtract λθ from g, and add λ to H's diagonal."""
@@ -233,7 +233,7 @@ def penalty_sign(reference, X, y, theta, theta0, penalty=0.0):
     yield step.take(H=step.H - 2 * np.diag(step.penalties))
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=r"2(\.0)? \* penalty|0\.5 \* penalty|penalty [*/] 2")
 def penalty_off_by_two(reference, X, y, theta, theta0, penalty=0.0):
     """Your penalty is twice or half as strong as it should be. The ½ in (λ/2)‖θ‖² cancels on
     differentiating, which leaves λθ."""
@@ -241,7 +241,7 @@ def penalty_off_by_two(reference, X, y, theta, theta0, penalty=0.0):
     yield reference.newton_step(X, y, theta, theta0, penalty / 2)
 
 
-@mistake
+@mistake(at=r"\bexp\(")
 def logistic_overflows(reference, X, y, theta, theta0, penalty=0.0):
     """Large log-odds give NaN. That happens when e^z overflows in both the top and the bottom of a
     fraction, as in e^z/(1 + e^z). Use a form with the exponential in one place."""
