@@ -22,7 +22,7 @@ def _choose(alphas, errors):
     return float(alphas[errors <= errors.min() + 1e-12].max()), errors
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=(r"^(?!.*!=).*mean\(", r"mean\(|average\("))
 def fold_rates_averaged(reference, X, y, folds, alphas):
     """You average the folds' error rates, so a row in a small fold counts for more than a row in a
     large one. Add up the mistakes of all the folds and divide by m."""
@@ -31,21 +31,23 @@ def fold_rates_averaged(reference, X, y, folds, alphas):
     yield float(alphas[errors.argmin()]), errors
 
 
-@mistake
+@mistake(at=r"for \w+ in folds\b")
 def folds_repeated(reference, X, y, folds, alphas):
     """You hold out each fold once for every row in it. `folds` has an entry for each row: loop over
     its distinct values."""
     return _choose(alphas, np.bincount(folds) @ _table(reference, X, y, folds, alphas) / len(y))
 
 
-@mistake
+@mistake(at=(r"fit_shrunk_gda\(X, y\b", r"fit_shrunk_gda\("))
 def fitted_on_all_rows(reference, X, y, folds, alphas):
     """Your errors are training errors: each model has seen the rows that it is scored on. Fit it
     again for every fold, without that fold's rows."""
-    return _choose(alphas, _wrong(reference, X, y, alphas, folds >= 0, folds >= 0) / len(y))
+    errors = _wrong(reference, X, y, alphas, folds >= 0, folds >= 0) / len(y)
+    yield _choose(alphas, errors)
+    yield float(alphas[errors.argmin()]), errors
 
 
-@mistake
+@mistake(at=r"pooled_covariance\(X, y\)")
 def covariance_from_all_rows(reference, X, y, folds, alphas):
     """You refit the means for each fold, but estimate Σ̂ once from all the rows. It has then seen
     the held-out rows, which flatters a small α. Estimate it without the fold too."""
@@ -58,7 +60,7 @@ def covariance_from_all_rows(reference, X, y, folds, alphas):
     return _choose(alphas, wrong / len(y))
 
 
-@mistake
+@mistake(at=r" @ |dot\(")
 def scored_on_training_rows(reference, X, y, folds, alphas):
     """You leave a fold out, but then score the model on the rows that it was fitted on. Score it on
     the fold that was left out."""
@@ -66,7 +68,7 @@ def scored_on_training_rows(reference, X, y, folds, alphas):
     return _choose(alphas, sum(_wrong(reference, X, y, alphas, r, r) for r in rounds) / len(y))
 
 
-@mistake
+@mistake(at=r"folds [=!]=|fit_shrunk_gda\(")
 def fitted_on_the_fold(reference, X, y, folds, alphas):
     """You fit on the fold and score on all the other rows. It is the other way round: the fold is
     the part that is held out."""
@@ -74,14 +76,14 @@ def fitted_on_the_fold(reference, X, y, folds, alphas):
     return _choose(alphas, sum(_wrong(reference, X, y, alphas, r, ~r) for r in rounds) / len(y))
 
 
-@mistake
+@mistake(at=(r"range\(.*max\(", r"max\(folds|folds\.max\("))
 def last_fold_skipped(reference, X, y, folds, alphas):
     """The last fold is never held out. Folds are numbered from 0, so there is one more of them than
     the largest number in `folds`."""
     return _choose(alphas, _table(reference, X, y, folds, alphas)[:-1].sum(axis=0) / len(y))
 
 
-@mistake
+@mistake(at=r"split\(|//")
 def own_folds(reference, X, y, folds, alphas):
     """You cut the rows into consecutive blocks of your own. `folds[i]` says which fold row i is in,
     and a fold's rows need not be neighbours."""
@@ -89,7 +91,7 @@ def own_folds(reference, X, y, folds, alphas):
     return reference.cross_validate_alpha(X, y, np.repeat(range(len(sizes)), sizes), alphas)
 
 
-@mistake
+@mistake(at=r" = .*(sum|mean|count_nonzero)\(.*!=| = .*!=.*(sum|mean)\(")
 def only_last_fold(reference, X, y, folds, alphas):
     """Only the last fold's mistakes reach your result. Add each fold's count to a running total
     instead of replacing it."""
@@ -97,7 +99,7 @@ def only_last_fold(reference, X, y, folds, alphas):
     yield _choose(alphas, _table(reference, X, y, folds, alphas)[-1] / np.bincount(folds)[-1])
 
 
-@mistake
+@mistake(at=r"^\w+ = 0(\.0)?$")
 def count_not_reset(reference, X, y, folds, alphas):
     """Each of your errors includes those of the candidates before it. Start the count from 0 for
     every α."""
@@ -112,7 +114,7 @@ def not_divided_by_m(reference, X, y, folds, alphas):
     yield _choose(alphas, _table(reference, X, y, folds, alphas).mean(axis=0))
 
 
-@mistake
+@mistake(at=(r"== y(\b|_)|\by(\[.*\]|_\w+) ==", r"< 0\b"))
 def accuracy_for_error(reference, X, y, folds, alphas):
     """You return the share of correct predictions. The exercise asks for the share of wrong ones:
     check the comparison with `y`, and that positive log-odds mean class 1."""
@@ -121,21 +123,21 @@ def accuracy_for_error(reference, X, y, folds, alphas):
     yield _choose(alphas, 1 - errors)
 
 
-@mistake
+@mistake(at=r"[<>]=? 0\.5")
 def log_odds_against_half(reference, X, y, folds, alphas):
     """You predict class 1 when the log-odds exceed 0.5. A probability of ½ is log-odds of 0."""
     wrong = _table(reference, X, y, folds, alphas, cut=lambda theta0: 0.5 - theta0)
     return _choose(alphas, wrong.sum(axis=0) / len(y))
 
 
-@mistake
+@mistake(at=r" @ |dot\(")
 def intercept_left_out(reference, X, y, folds, alphas):
     """You predict from X θ alone. The log-odds also include θ₀, which places the boundary."""
     wrong = _table(reference, X, y, folds, alphas, cut=lambda theta0: 0)
     return _choose(alphas, wrong.sum(axis=0) / len(y))
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=(r"argmin\(|argsort\(|\.index\(|\[-1\]", r"^if .* <=? "))
 def tie_by_position(reference, X, y, folds, alphas):
     """Your errors are right, but a tie goes to the first or last candidate in the list, as it does
     with `argmin`. It should go to the largest α, and `alphas` need not be sorted."""
@@ -144,7 +146,10 @@ def tie_by_position(reference, X, y, folds, alphas):
     yield float(alphas[errors == errors.min()][-1]), errors
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(
+    credit=Credit.CONVENTION,
+    at=(r"alphas.*\]\.min\(|min\((alphas|zip)|lexsort\(", r"argmin\(|^if .* < "),
+)
 def tie_to_smallest(reference, X, y, folds, alphas):
     """Your errors are right, but a tie goes to the smallest α. It should go to the largest, which
     is the simplest model."""
@@ -152,7 +157,7 @@ def tie_to_smallest(reference, X, y, folds, alphas):
     return float(alphas[errors == errors.min()].min()), errors
 
 
-@mistake(credit=Credit.FORM)
+@mistake(credit=Credit.FORM, at=r"^return .*,")
 def position_for_alpha(reference, X, y, folds, alphas):
     """Your errors are right, but you return the best candidate's position in `alphas`, not the
     candidate itself."""
@@ -161,7 +166,7 @@ def position_for_alpha(reference, X, y, folds, alphas):
     yield int(errors.argmin()), errors
 
 
-@mistake(credit=Credit.FORM)
+@mistake(credit=Credit.FORM, at=r"(sort|sorted|unique)\(alphas|alphas\.sort")
 def candidates_sorted(reference, X, y, folds, alphas):
     """Your errors follow the sorted candidates. Return them in the order of `alphas` as given."""
     return reference.cross_validate_alpha(X, y, folds, np.sort(alphas))

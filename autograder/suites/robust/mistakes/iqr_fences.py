@@ -7,14 +7,14 @@ def _fences(q1, q3, k):
     return q1 - k * (q3 - q1), q3 + k * (q3 - q1)
 
 
-@mistake
+@mistake(at=r"percentile\(")
 def percent_for_share(reference, X, k=1.5):
     """Your quartiles are the 0.25th and 0.75th percentiles, both next to the minimum.
     `np.percentile` counts from 0 to 100, and `np.quantile` from 0 to 1."""
     return _fences(*np.percentile(X, [0.25, 0.75], axis=0), k)
 
 
-@mistake
+@mistake(at=r"0\.[27]5|/ 4\b")
 def quarters_of_the_range(reference, X, k=1.5):
     """Your quartiles lie a quarter of the way in from the smallest and largest values, so one
     outlier moves them. A quartile has a quarter of the sorted rows on one side of it."""
@@ -22,7 +22,7 @@ def quarters_of_the_range(reference, X, k=1.5):
     return _fences(low + (high - low) / 4, high - (high - low) / 4, k)
 
 
-@mistake
+@mistake(at=(r"[-+] k \*", r"median\(|mean\("))
 def measured_from_centre(reference, X, k=1.5):
     """You measure both fences from the centre of the data. The low one starts at Q₁, and the high
     one at Q₃."""
@@ -31,7 +31,7 @@ def measured_from_centre(reference, X, k=1.5):
         yield centre - k * (q3 - q1), centre + k * (q3 - q1)
 
 
-@mistake
+@mistake(at=(r"(?i)\b(q_?1|q25|low\w*) \+|\b(q_?3|q75|up\w*) - (k|1\.5)", r" \+ "))
 def one_quartile_for_both(reference, X, k=1.5):
     """Both of your fences start at the same quartile. The low one starts at Q₁, and the high one at
     Q₃."""
@@ -40,7 +40,7 @@ def one_quartile_for_both(reference, X, k=1.5):
     yield q3 - k * (q3 - q1), q3 + k * (q3 - q1)
 
 
-@mistake
+@mistake(at=r"(?i)q_?(1|25) (- q_?(3|75)|\+)|q_?(3|75) - k")
 def fences_point_inward(reference, X, k=1.5):
     """A fence of yours steps toward the middle of the data. With IQR = Q₃ − Q₁, go down from Q₁ and
     up from Q₃."""
@@ -49,13 +49,13 @@ def fences_point_inward(reference, X, k=1.5):
     yield reference.iqr_fences(X, k)[0], reference.iqr_fences(X, -k)[1]
 
 
-@mistake
+@mistake(at=r"1\.5")
 def k_ignored(reference, X, k=1.5):
     """Your fences are always 1.5 IQR out, whatever `k` is passed."""
     return reference.iqr_fences(X)
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=(r"method=|interpolation=|median\(", r"//|int\(|round\("))
 def other_quartile_rule(reference, X, k=1.5):
     """You use another textbook's quartiles, such as the nearest value or the median of each half.
     Interpolate linearly at positions 0.25 (m − 1) and 0.75 (m − 1), as NumPy does by default."""
@@ -66,7 +66,7 @@ def other_quartile_rule(reference, X, k=1.5):
         yield _fences(*np.percentile(ordered, [25, 75], axis=0, method=method), k)
 
 
-@mistake
+@mistake(at=(r"clip\(|maximum\(|minimum\(", r"max\(|min\("))
 def clipped_to_data(reference, X, k=1.5):
     """You pull the fences in to the range of the data. A fence may lie beyond every value."""
     low, high = reference.iqr_fences(X, k)

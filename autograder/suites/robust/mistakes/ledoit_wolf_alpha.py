@@ -22,7 +22,7 @@ def _ratio(noise, distance):
     return 0.0 if distance == 0 else float(min(1, noise / distance))
 
 
-@mistake
+@mistake(at=r"\bX\.mean\(|mean\(X,")
 def overall_mean(reference, X, y):
     """You measure the rows from the mean of all the data, so the gap between the classes counts as
     spread. Each rᵢ is measured from the mean of its own class."""
@@ -30,14 +30,14 @@ def overall_mean(reference, X, y):
     yield _ratio(*_terms(X - X.mean(axis=0), reference.pooled_covariance(X, y)))
 
 
-@mistake
+@mistake(at=r"\bin X\b|outer\(X|\bX\.T @")
 def not_centred(reference, X, y):
     """You use the raw rows xᵢ where the formula has rᵢ, the row minus its own class's mean."""
     yield _ratio(*_terms(X.astype(float)))
     yield _ratio(*_terms(X.astype(float), reference.pooled_covariance(X, y)))
 
 
-@mistake
+@mistake(at=(r"\*\* 2.*(mean\(|/ [mn]$)|mean\(.*\*\* 2", r"/=? ([mn]|len\(\w+\))$|mean\(\w+\)"))
 def divided_by_m_once(reference, X, y):
     """Your N̂ is m times too large, which usually pushes α to 1. Divide the sum by m²: once for the
     variance of one term, and again because S is an average of m terms."""
@@ -45,21 +45,21 @@ def divided_by_m_once(reference, X, y):
     return _ratio(noise * len(X), distance)
 
 
-@mistake(credit=Credit.SPECIAL_CASE)
+@mistake(credit=Credit.SPECIAL_CASE, at=r"^return .* / ")
 def not_capped(reference, X, y):
     """Your α can exceed 1, which would give Σ̂ a negative weight. Cap the ratio at 1."""
     noise, distance = _terms(_residuals(reference, X, y))
     return 0.0 if distance == 0 else noise / distance
 
 
-@mistake
+@mistake(at=r"max(imum)?\(")
 def max_for_min(reference, X, y):
     """Your α is never below 1: you take the larger of 1 and N̂/D, and a cap takes the smaller."""
     noise, distance = _terms(_residuals(reference, X, y))
     return 0.0 if distance == 0 else max(1.0, noise / distance)
 
 
-@mistake(credit=Credit.SPECIAL_CASE)
+@mistake(credit=Credit.SPECIAL_CASE, at=(r"^if .*== 0|return 1\b", r"min\(|clip\("))
 def zero_distance_unhandled(reference, X, y):
     """When D = 0, as with a single feature, your α is 1: dividing by 0 gives infinity, which the
     cap hides. The exercise asks for 0.0 in that case."""
@@ -67,7 +67,7 @@ def zero_distance_unhandled(reference, X, y):
     return 1.0 if distance == 0 else _ratio(noise, distance)
 
 
-@mistake(credit=Credit.SMALL_CONSTANT)
+@mistake(credit=Credit.SMALL_CONSTANT, at=(r"close\(|[<>]=? [\d.]+e-\d", r"\bif .*[<>]"))
 def small_distance_as_zero(reference, X, y):
     """You return 0 whenever D is small. D has the units of X to the fourth power, so it is tiny for
     perfectly good data in small units: compare it with exactly 0."""
@@ -75,7 +75,7 @@ def small_distance_as_zero(reference, X, y):
     return 0.0 if distance < 1e-12 else _ratio(noise, distance)
 
 
-@mistake(fit="epsilon")
+@mistake(fit="epsilon", at=r"\de-\d|\beps")
 def epsilon_in_divisor(reference, X, y, epsilon=1e-12):
     """You add a small constant to D to avoid dividing by 0. In small units it swamps D, and when D
     is 0 it gives the wrong answer: test for D = 0 instead."""
@@ -83,7 +83,7 @@ def epsilon_in_divisor(reference, X, y, epsilon=1e-12):
     return _ratio(noise, distance + epsilon)
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=r"/.* - [12]\)|cov\(")
 def unbiased_divisor(reference, X, y):
     """Your S divides by m − 1 or m − 2, as `np.cov` and the unbiased estimate do. The derivation
     needs S to be the plain average of the rᵢrᵢᵀ, with divisor m."""
@@ -92,7 +92,7 @@ def unbiased_divisor(reference, X, y):
     yield _ratio(*_terms(R, R.T @ R / (len(R) - 2)))
 
 
-@mistake
+@mistake(at=r"norm\((?!.*\*\* 2)|sqrt\(")
 def norms_not_squared(reference, X, y):
     """You use a Frobenius norm where the formula has its square. `np.linalg.norm` has already taken
     a square root."""
@@ -103,14 +103,14 @@ def norms_not_squared(reference, X, y):
     yield _ratio(plain_noise, distance)
 
 
-@mistake
+@mistake(at=r"norm\(.*(, |ord=)2\)")
 def spectral_norm(reference, X, y):
     """You use the matrix 2-norm, which is the largest singular value. The squared Frobenius norm is
     the sum of the squares of all the entries."""
     return _ratio(*_terms(_residuals(reference, X, y), size=lambda A: np.linalg.norm(A, 2) ** 2))
 
 
-@mistake
+@mistake(at=(r"\b(\w+(\[\w+\])?) [@*] \1(\.T)? -", r"\b(\w+(\[\w+\])?) [@*] \1\.T|dot\("))
 def inner_product(reference, X, y):
     """Your rᵢrᵢᵀ is not a matrix. Transposing a 1-D array does nothing, so `@` gives one number and
     `*` gives a vector; the formula needs the d × d outer product."""
@@ -119,7 +119,7 @@ def inner_product(reference, X, y):
     yield _ratio(sum(_squared_norm(r * r - S) for r in R) / len(R) ** 2, _terms(R)[1])
 
 
-@mistake
+@mistake(at=r"outer\(|einsum\(")
 def estimate_not_subtracted(reference, X, y):
     """Your N̂ adds up the sizes of the rᵢrᵢᵀ themselves. Noise is how far each is from their
     average: subtract S before squaring."""
@@ -127,7 +127,7 @@ def estimate_not_subtracted(reference, X, y):
     return _ratio(np.sum(np.sum(R**2, axis=1) ** 2) / len(R) ** 2, _terms(R)[1])
 
 
-@mistake
+@mistake(at=r"outer\(.* - |None.* - ")
 def noise_about_the_target(reference, X, y):
     """Your N̂ measures each rᵢrᵢᵀ from the target. Noise is how far they lie from their own average,
     S. The target appears only in D."""
@@ -135,7 +135,7 @@ def noise_about_the_target(reference, X, y):
     return _ratio(_terms(R, reference.shrink(S, 1.0))[0], _terms(R)[1])
 
 
-@mistake
+@mistake(at=r"trace\(|diag\(|eye\(|identity\(")
 def wrong_target(reference, X, y):
     """Your D measures the distance from S to the wrong matrix. The target has the average variance
     tr S / d in each diagonal entry, and 0 everywhere else."""
@@ -145,14 +145,14 @@ def wrong_target(reference, X, y):
         yield _ratio(noise, _squared_norm(S - target))
 
 
-@mistake
+@mistake(at=r"/ \(\w+ \+ \w+\)")
 def noise_counted_twice(reference, X, y):
     """You return N̂/(N̂ + D). D already estimates N + B, the whole denominator, so α is N̂/D."""
     noise, distance = _terms(_residuals(reference, X, y))
     return 0.0 if distance == 0 else noise / (noise + distance)
 
 
-@mistake
+@mistake(at=r"min\(.* / |clip\(.* / |^return .* / ")
 def upside_down(reference, X, y):
     """You divide the distance D by the noise N̂. More noise should mean more shrinkage."""
     noise, distance = _terms(_residuals(reference, X, y))

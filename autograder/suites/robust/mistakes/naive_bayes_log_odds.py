@@ -29,7 +29,7 @@ def _log_odds(reference, X_train, y_train, X, variances):
     return prior + 0.5 * np.sum(logs + squares, axis=1)
 
 
-@mistake
+@mistake(at=r"pooled_covariance\(|X_train\.var\(|var\(X_train,")
 def shared_variances(reference, X_train, y_train, X, lam=0.0):
     """Both of your classes use the same variances. In naive Bayes each class has its own, from its
     own rows."""
@@ -38,7 +38,7 @@ def shared_variances(reference, X_train, y_train, X, lam=0.0):
     yield _log_odds(reference, X_train, y_train, X, [X_train.var(axis=0) + lam] * 2)
 
 
-@mistake
+@mistake(at=r"cov\(|\.T @")
 def correlations_kept(reference, X_train, y_train, X, lam=0.0):
     """Each of your classes has a full covariance matrix. Naive Bayes treats the features as
     independent, so it keeps only the variances on the diagonal."""
@@ -52,14 +52,14 @@ def correlations_kept(reference, X_train, y_train, X, lam=0.0):
     return log_joint(X_train[y_train == 1]) - log_joint(X_train[y_train == 0])
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=(r"ddof=1|cov\(", r"/.* - 1\)"))
 def unbiased_divisor(reference, X_train, y_train, X, lam=0.0):
     """Your variances divide by mₖ − 1. The maximum likelihood estimate divides by mₖ, which also
     works for a class of one row."""
     return _log_odds(reference, X_train, y_train, X, _variances(X_train, y_train, ddof=1) + lam)
 
 
-@mistake
+@mistake(at=r"/.*(len\([Xy]_train\)|\bm\b)")
 def divided_by_all_rows(reference, X_train, y_train, X, lam=0.0):
     """Your variances divide by m, the number of all training rows. Each class divides by its own
     number of rows."""
@@ -67,19 +67,19 @@ def divided_by_all_rows(reference, X_train, y_train, X, lam=0.0):
     return _log_odds(reference, X_train, y_train, X, variances + lam)
 
 
-@mistake
+@mistake(at=r"std\(|sqrt\(")
 def deviation_for_variance(reference, X_train, y_train, X, lam=0.0):
     """You use standard deviations where the formula has variances."""
     return _log_odds(reference, X_train, y_train, X, np.sqrt(_variances(X_train, y_train)) + lam)
 
 
-@mistake
+@mistake(at=(r"\b(v|var\w*|v[01])(\[\w+\])? \*\* 2", r"var\("))
 def variance_squared(reference, X_train, y_train, X, lam=0.0):
     """You square the variances, as if they were standard deviations. v is already σ²."""
     return _log_odds(reference, X_train, y_train, X, (_variances(X_train, y_train) + lam) ** 2)
 
 
-@mistake
+@mistake(at=(r"/ 2(\.0)? \*", r"\*\* 2"))
 def multiplied_by_variance(reference, X_train, y_train, X, lam=0.0):
     """You multiply the squared distances by the variances. `a / 2 * v` means (a / 2) · v: put
     brackets round the whole divisor."""
@@ -96,7 +96,7 @@ def log_variances_left_out(reference, X_train, y_train, X, lam=0.0):
     return prior + 0.5 * squares.sum(axis=1)
 
 
-@mistake
+@mistake(at=(r"log\(.*\bv", r"log\("))
 def log_variances_inverted(reference, X_train, y_train, X, lam=0.0):
     """Your log-variance term has the wrong sign. A larger variance lowers a class's density, so
     class 1's variance belongs in the denominator."""
@@ -104,7 +104,7 @@ def log_variances_inverted(reference, X_train, y_train, X, lam=0.0):
     return prior + 0.5 * np.sum(squares - logs, axis=1)
 
 
-@mistake
+@mistake(at=r"\*\* 2|log\(.*\bv")
 def half_missing(reference, X_train, y_train, X, lam=0.0):
     """A factor ½ is missing. It multiplies both the log-variances and the squared distances."""
     prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
@@ -120,21 +120,21 @@ def prior_left_out(reference, X_train, y_train, X, lam=0.0):
     return 0.5 * np.sum(logs + squares, axis=1)
 
 
-@mistake
+@mistake(at=(r"(sum\(|\+=).*(prior|phi)|prior.*\)\.sum\(", r"sum\("))
 def prior_per_feature(reference, X_train, y_train, X, lam=0.0):
     """You count the prior once for every feature. It belongs outside the sum."""
     prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
     return np.sum(prior + 0.5 * (logs + squares), axis=1)
 
 
-@mistake
+@mistake(at=r"mean\(.*axis=(1|2|-1)|\.mean\((1|2|-1)\)")
 def features_averaged(reference, X_train, y_train, X, lam=0.0):
     """You average over the features. Independent densities multiply, so their logarithms add."""
     prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)
     return prior + 0.5 * np.mean(logs + squares, axis=1)
 
 
-@mistake
+@mistake(at=r"exp\(")
 def probability_returned(reference, X_train, y_train, X, lam=0.0):
     """You return the probability of class 1, or its logarithm. The log-odds are class 1's log
     probability minus class 0's."""
@@ -142,14 +142,14 @@ def probability_returned(reference, X_train, y_train, X, lam=0.0):
     yield -np.logaddexp(0, -reference.naive_bayes_log_odds(X_train, y_train, X, lam))
 
 
-@mistake
+@mistake(at=r"var\(")
 def ridge_ignored(reference, X_train, y_train, X, lam=0.0):
     """Your result does not depend on `lam`. Add it to every variance, or a constant column makes
     you divide by 0."""
     return reference.naive_bayes_log_odds(X_train, y_train, X)
 
 
-@mistake
+@mistake(at=(r"(maximum|max|clip|where|std|sqrt)\(.*\blam\b", r"\blam\b"))
 def ridge_misapplied(reference, X_train, y_train, X, lam=0.0):
     """You are right for `lam` = 0, but do not simply add `lam` to every variance. It is not a
     floor, is not added to the standard deviation, and belongs inside the logarithm as well."""
@@ -161,14 +161,14 @@ def ridge_misapplied(reference, X_train, y_train, X, lam=0.0):
     yield prior + 0.5 * np.sum(logs + squares, axis=1)
 
 
-@mistake(fit="epsilon")
+@mistake(fit="epsilon", at=r"\de-\d|\beps")
 def hidden_epsilon(reference, X_train, y_train, X, lam=0.0, epsilon=1e-15):
     """You add a small constant of your own to the variances. In small units it is as large as the
     variances themselves: add `lam` and nothing else."""
     return reference.naive_bayes_log_odds(X_train, y_train, X, lam + epsilon)
 
 
-@mistake
+@mistake(at=r"exp\(")
 def densities_computed(reference, X_train, y_train, X, lam=0.0):
     """You compute densities and take logarithms afterwards. Far from a class, or with many
     features, a density underflows to 0: work with its logarithm from the start."""
@@ -179,7 +179,7 @@ def densities_computed(reference, X_train, y_train, X, lam=0.0):
         yield (logs + np.log(np.bincount(y_train))) @ [-1, 1]
 
 
-@mistake
+@mistake(at=r"prod\(|\bdet\(")
 def variances_multiplied(reference, X_train, y_train, X, lam=0.0):
     """With hundreds of features your result is not finite: the product of the variances, which is
     the determinant, overflows. Add up their logarithms instead."""
@@ -188,7 +188,7 @@ def variances_multiplied(reference, X_train, y_train, X, lam=0.0):
     return prior + 0.5 * (logs[0] - logs[1] + squares.sum(axis=1))
 
 
-@mistake
+@mistake(at=r"\*\* 2.* / ")
 def one_variance_in_both_distances(reference, X_train, y_train, X, lam=0.0):
     """Both of your squared distances are divided by one class's variance. Each needs its own."""
     prior, logs, _ = _right_parts(reference, X_train, y_train, X, lam)

@@ -24,20 +24,20 @@ def _signed(axes):
     return axes * _leading_signs(axes)
 
 
-@mistake
+@mistake(at=(r"sort\(|sorted\(", r":k\]"))
 def smallest_components(reference, X_train, X, k):
     """You keep the k axes of least variance. `eigh` sorts its eigenvalues in ascending order, so
     the principal axes are its last columns."""
     return _centred(X_train, X) @ _signed(_axes(X_train)[:, ::-1][:, :k])
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=r"-k:|- k\b")
 def ascending_order(reference, X_train, X, k):
     """You have the right k axes in reverse order. Column 0 belongs to the largest eigenvalue."""
     return reference.pca_project(X_train, X, k)[:, ::-1]
 
 
-@mistake
+@mistake(at=r"eig\(|:k\]")
 def unsorted_eigenvalues(reference, X_train, X, k):
     """You take the first k eigenvectors from `eig`, which does not sort them. Order them by their
     eigenvalues first."""
@@ -45,7 +45,7 @@ def unsorted_eigenvalues(reference, X_train, X, k):
     return _centred(X_train, X) @ _signed(axes[:, :k])
 
 
-@mistake
+@mistake(at=r":k\]|-k:")
 def rows_for_columns(reference, X_train, X, k):
     """You slice the matrix of axes the wrong way. `eigh` returns the axes as columns, and the third
     result of `svd` holds them as rows."""
@@ -54,28 +54,28 @@ def rows_for_columns(reference, X_train, X, k):
     yield _centred(X_train, X) @ _signed(np.linalg.svd(_centred(X_train, X_train))[2][:, :k])
 
 
-@mistake
+@mistake(at=(r"\[::-1\]\[:,|\[::-1, |flipud\(", r"::-1|sort\("))
 def rows_reversed(reference, X_train, X, k):
     """You reverse or sort the rows of the eigenvector matrix, which scrambles the entries of every
     axis. The axes are its columns: reorder those."""
     return _centred(X_train, X) @ _signed(_axes(X_train)[::-1, ::-1][:, :k])
 
 
-@mistake
+@mistake(at=r"\bX @|dot\(X,|\bX\.dot|^X_train -?= ")
 def new_rows_not_centred(reference, X_train, X, k):
     """Your axes are right, but you project `X` as it is, so every score is offset. Subtract the
     training mean first."""
     return X @ _signed(_axes(X_train)[:, :k])
 
 
-@mistake
+@mistake(at=r"\bX\.mean\(|mean\(X,")
 def own_mean(reference, X_train, X, k):
     """You centre `X` on its own mean. The mean is part of the model and comes from `X_train`;
     otherwise a single new row would always score 0."""
     return _centred(X, X) @ _signed(_axes(X_train)[:, :k])
 
 
-@mistake
+@mistake(at=r"stack\(\W*X|concatenate\(|cov\(X\b|\bX\.mean\(|mean\(X,")
 def fitted_on_new_rows(reference, X_train, X, k):
     """Your axes depend on `X`, so the new rows leak into the model. Both the mean and the axes come
     from `X_train` alone."""
@@ -83,13 +83,13 @@ def fitted_on_new_rows(reference, X_train, X, k):
     yield _centred(X, X) @ _signed(_axes(X)[:, :k])
 
 
-@mistake
+@mistake(at=r"^return .*(@|dot\()")
 def training_rows_returned(reference, X_train, X, k):
     """You return the scores of `X_train`. It only supplies the mean and the axes: project `X`."""
     return reference.pca_project(X_train, X_train, k)
 
 
-@mistake
+@mistake(at=r"svd\(|\.T @")
 def axes_not_centred(reference, X_train, X, k):
     """You find the axes without subtracting the training mean, so the first one mostly points from
     the origin to the data. PCA describes the spread about the mean."""
@@ -97,7 +97,7 @@ def axes_not_centred(reference, X_train, X, k):
     yield _centred(X_train, X) @ _signed(_eigenvectors(X_train)[:, :k])
 
 
-@mistake
+@mistake(at=r"zscore\(|std\(|corrcoef\(")
 def features_standardised(reference, X_train, X, k):
     """You standardise the features, or use their correlation matrix, which changes the axes. That
     is often wise, but it is a separate step: this function only centres."""
@@ -109,14 +109,14 @@ def features_standardised(reference, X_train, X, k):
     yield new @ (axes * _leading_signs(axes[::-1].round(12)))
 
 
-@mistake
+@mistake(at=r"var\(|std\(|diag\(")
 def features_picked(reference, X_train, X, k):
     """You keep the k original features of largest variance. A principal axis mixes all the
     features: it is an eigenvector of their covariance."""
     return _centred(X_train, X)[:, np.argsort(X_train.var(axis=0))[::-1][:k]]
 
 
-@mistake
+@mistake(at=(r"/.*(sqrt|std)\(", r"sqrt\(|std\("))
 def scores_whitened(reference, X_train, X, k):
     """You rescale each score by its spread. Leave the scores as plain projections on unit axes."""
     for ddof in (0, 1):
@@ -124,7 +124,7 @@ def scores_whitened(reference, X_train, X, k):
         yield reference.pca_project(X_train, X, k) / spread
 
 
-@mistake
+@mistake(at=(r"sqrt\(|diag\(", r"@.* \* |\* .*@"))
 def scores_stretched(reference, X_train, X, k):
     """You multiply each score by its axis's eigenvalue, or by the square root of it. The
     eigenvalues only put the axes in order: project on the unit axes."""
@@ -133,13 +133,13 @@ def scores_stretched(reference, X_train, X, k):
         yield reference.pca_project(X_train, X, k) * factors
 
 
-@mistake
+@mistake(at=(r"@.*@", r"^return .*@"))
 def reconstruction_returned(reference, X_train, X, k):
     """You map the scores back into the d original features. Return the k scores themselves."""
     return reference.pca_project(X_train, X, k) @ _signed(_axes(X_train)[:, :k]).T
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=r"sign\(|\[0.*[<>]=? 0")
 def sign_from_first_entry(reference, X_train, X, k):
     """You make the first entry of each axis positive. Here it is the
     entry of largest magnitude that must be positive."""
@@ -148,14 +148,14 @@ def sign_from_first_entry(reference, X_train, X, k):
     return _centred(X_train, X) @ (axes * np.sign(first))
 
 
-@mistake
+@mistake(at=r"^(?!.*max\().*abs\(")
 def absolute_axes(reference, X_train, X, k):
     """You make every entry of an axis positive, which turns it into a different direction. Flip the
     whole axis, or leave it alone."""
     return _centred(X_train, X) @ np.abs(_axes(X_train)[:, :k])
 
 
-@mistake(credit=Credit.SPECIAL_CASE)
+@mistake(credit=Credit.SPECIAL_CASE, at=r"cov\(")
 def one_feature_fails(reference, X_train, X, k):
     """Your function fails for d = 1. `np.cov` of a single feature is a bare number, not a 1 × 1
     matrix; `np.atleast_2d` makes it one."""
