@@ -26,7 +26,7 @@ def standardised(rows, by):
     return (rows - by.mean(axis=0)) / np.where(spread > 0, spread, 1)
 
 
-@mistake
+@mistake(at=r"[<>]|= -\w+$")
 def class_1_assumed_high(reference, X_train, y_train, X, shrinkage=0.0):
     """You always give label 1 to the high side of the cut. The sign rule knows nothing about the
     classes, and can leave class 1 on the low side. Compare the two projected means to find out."""
@@ -35,7 +35,7 @@ def class_1_assumed_high(reference, X_train, y_train, X, shrinkage=0.0):
     yield class_1_assumed_high(reference, X_train, y_train, X)
 
 
-@mistake
+@mistake(at=r"argmin| - ")
 def signed_distances(reference, X_train, y_train, X, shrinkage=0.0):
     """All the rows get the label of the class with the higher (or the lower) projected mean. That
     happens when signed differences are compared. A distance needs an absolute value."""
@@ -44,7 +44,7 @@ def signed_distances(reference, X_train, y_train, X, shrinkage=0.0):
     yield np.argmin(means(z_train, y_train) - z[:, None], axis=1)
 
 
-@mistake
+@mistake(at=r"= \(?-\w|\*= -1|sign\(")
 def turned_after_the_cut(reference, X_train, y_train, X, shrinkage=0.0):
     """When class 1 is on the low side you negate w, or the threshold, but not both. They have to
     change sign together."""
@@ -53,27 +53,35 @@ def turned_after_the_cut(reference, X_train, y_train, X, shrinkage=0.0):
     return (side * z > reference.midpoint_threshold(z_train, y_train)).astype(int)
 
 
-@mistake
+@mistake(at=r"fisher_direction\(")
 def shrinkage_ignored(reference, X_train, y_train, X, shrinkage=0.0):
     """`shrinkage` makes no difference to your labels. Pass it on to `fisher_direction`."""
     return reference.fisher_predict(X_train, y_train, X)
 
 
-@mistake
+@mistake(at=r"fisher_direction\(")
 def balanced_scatter(reference, X_train, y_train, X, shrinkage=0.0):
     """You project on the balanced direction, in which each class counts equally. This exercise uses
     the plain one."""
     return along(reference.fisher_direction(X_train, y_train, shrinkage, True), X_train, y_train, X)
 
 
-@mistake
+@mistake(at=r"norm\(|\*\* 2")
 def nearest_mean_unprojected(reference, X_train, y_train, X, shrinkage=0.0):
     """You choose the nearer mean by ordinary distance, which ignores the shape of the classes.
     Project the rows and the means on Fisher's direction first."""
     return along(gap(X_train, y_train), X_train, y_train, X)
 
 
-@mistake
+@mistake(at=r"\bX(_train)? \*|\* X(_train)?\b")
+def features_weighted_not_projected(reference, X_train, y_train, X, shrinkage=0.0):
+    """You scale each feature by its entry of w, and measure distances among all d of them. A
+    projection adds those products up into one number for each row: use `@`, not `*`."""
+    w = reference.fisher_direction(X_train, y_train, shrinkage)
+    return along(w * w * gap(X_train, y_train), X_train, y_train, X)
+
+
+@mistake(at=r"argmin|argsort|y_train\[")
 def nearest_training_row(reference, X_train, y_train, X, shrinkage=0.0):
     """You copy the label of the training row with the nearest projection. Compare each projection
     with the two class means instead."""
@@ -81,7 +89,7 @@ def nearest_training_row(reference, X_train, y_train, X, shrinkage=0.0):
     return y_train[np.abs(z[:, None] - z_train).argmin(axis=1)]
 
 
-@mistake
+@mistake(at=r"\w\.mean\(|mean\(\w+[,)]|@ \w+\)\.mean\(")
 def cut_at_overall_mean(reference, X_train, y_train, X, shrinkage=0.0):
     """You cut at the mean of all the training projections, which is dragged toward the larger
     class. Cut halfway between the two class means."""
@@ -90,7 +98,7 @@ def cut_at_overall_mean(reference, X_train, y_train, X, shrinkage=0.0):
     yield (z > z_train.mean()).astype(int)
 
 
-@mistake
+@mistake(at=r"[<>]=? 0(\.0)?\b|sign\(")
 def cut_at_zero(reference, X_train, y_train, X, shrinkage=0.0):
     """You classify by the sign of the projection. The data are not centred, so 0 is not a special
     place: cut halfway between the projected class means."""
@@ -99,7 +107,7 @@ def cut_at_zero(reference, X_train, y_train, X, shrinkage=0.0):
     yield (z > 0).astype(int)
 
 
-@mistake
+@mistake(at=(r"[<>]=? 0\.5", r"0\.5"))
 def cut_at_one_half(reference, X_train, y_train, X, shrinkage=0.0):
     """You cut at 0.5, as if a projection were a probability. It is a position along w, in the units
     of the data: cut halfway between the projected class means."""
@@ -108,7 +116,7 @@ def cut_at_one_half(reference, X_train, y_train, X, shrinkage=0.0):
     yield (z > 0.5).astype(int)
 
 
-@mistake
+@mistake(at=(r"\bX\.(mean|std)|(mean|std)\(X[,)]", r"\w\.mean\(\)|mean\(\w+\)|median\("))
 def cut_from_test_rows(reference, X_train, y_train, X, shrinkage=0.0):
     """You centre, scale or cut the rows of X by their own statistics, so a row's label depends on
     the rows that it came with. Everything must be learned from the training data."""
@@ -119,14 +127,14 @@ def cut_from_test_rows(reference, X_train, y_train, X, shrinkage=0.0):
         yield reference.fisher_predict(scaled(X_train), y_train, scaled(X), shrinkage)
 
 
-@mistake
+@mistake(at=r"X_train -|X_train\.mean\(|mean\(X_train[,)]|\bX @")
 def only_training_rows_centred(reference, X_train, y_train, X, shrinkage=0.0):
     """You centre the training rows but not the rows of X, so the cut is in the wrong place for
     them. Use both as they are given."""
     return reference.fisher_predict(X_train - X_train.mean(axis=0), y_train, X, shrinkage)
 
 
-@mistake
+@mistake(at=r"std\(|var\(")
 def features_standardised(reference, X_train, y_train, X, shrinkage=0.0):
     """You standardise the features first. That changes nothing without shrinkage, but it changes
     what shrinkage does. Use the features as they are given."""
@@ -134,7 +142,7 @@ def features_standardised(reference, X_train, y_train, X, shrinkage=0.0):
     return reference.fisher_predict(scaled_train, y_train, scaled, shrinkage)
 
 
-@mistake
+@mistake(at=r"log\(")
 def class_sizes_move_the_cut(reference, X_train, y_train, X, shrinkage=0.0):
     """Your cut is moved toward the smaller class, as GDA's prior would move it. This rule uses the
     plain midpoint, whatever the class sizes."""
@@ -144,7 +152,7 @@ def class_sizes_move_the_cut(reference, X_train, y_train, X, shrinkage=0.0):
     return ((X - np.mean(means(X_train, y_train), axis=0)) @ theta + prior > 0).astype(int)
 
 
-@mistake(fit="epsilon")
+@mistake(fit="epsilon", at=r"\de-\d|\beps|eye\(|identity\(")
 def ridge_added(reference, X_train, y_train, X, shrinkage=0.0, epsilon=1e-6):
     """Your direction comes from an S_w with a small fixed number added to its diagonal. When the
     features are in small units, that turns it. Use `fisher_direction` as it is."""
@@ -153,7 +161,7 @@ def ridge_added(reference, X_train, y_train, X, shrinkage=0.0, epsilon=1e-6):
     return along(w, X_train, y_train, X)
 
 
-@mistake
+@mistake(at=r"X_train @|dot\(X_train|X_train\.dot|[<>]")
 def training_rows_labelled(reference, X_train, y_train, X, shrinkage=0.0):
     """You return labels for the training rows. They are only for fitting: label the rows of X."""
     return reference.fisher_predict(X_train, y_train, X_train, shrinkage)

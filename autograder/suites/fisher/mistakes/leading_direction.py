@@ -23,7 +23,7 @@ def inverse_root(S_w):
     return vectors / np.sqrt(values) @ vectors.T
 
 
-@mistake
+@mistake(at=r"eigh\(")
 def eigh_on_product(reference, S_b, S_w):
     """Your w is what `eigh` gives for S_w⁻¹S_b. That product is not symmetric: `eigh` reads one
     triangle of it and solves a different problem. Whiten with a Cholesky factor first."""
@@ -32,7 +32,7 @@ def eigh_on_product(reference, S_b, S_w):
         yield reference.normalize_direction(vectors[:, column])
 
 
-@mistake
+@mistake(at=r"\+ \w+\.T|\.T \+ |svd\(")
 def product_treated_as_symmetric(reference, S_b, S_w):
     """You symmetrise S_w⁻¹S_b, or take its singular vectors. It is not symmetric, so either step
     changes its eigenvectors. Whitening gives a symmetric matrix without changing the problem."""
@@ -41,7 +41,7 @@ def product_treated_as_symmetric(reference, S_b, S_w):
     yield reference.normalize_direction(np.linalg.svd(product)[0][:, 0])
 
 
-@mistake
+@mistake(at=(r"\[(-1|[a-z][^,]*)\]", r"\[0\]"))
 def row_for_column(reference, S_b, S_w):
     """You take a row of the matrix of eigenvectors. NumPy puts one eigenvector in each column, so
     the index of the eigenvalue goes second."""
@@ -52,7 +52,7 @@ def row_for_column(reference, S_b, S_w):
     yield reference.normalize_direction(np.linalg.solve(L.T, vectors[-1]))
 
 
-@mistake
+@mistake(at=r"argmin|argsort|\[:, 0\]")
 def smallest_eigenvalue(reference, S_b, S_w):
     """You return the direction of the smallest λ, which is the worst one. `eigh` and `argsort` both
     put the smallest first."""
@@ -60,7 +60,7 @@ def smallest_eigenvalue(reference, S_b, S_w):
     return reference.normalize_direction(np.linalg.solve(L.T, vectors[:, 0]))
 
 
-@mistake
+@mistake(at=(r"\[:, (0|-1)\]|\.T\[(0|-1)\]", r"= (0|-1)$|eig\("))
 def eig_assumed_sorted(reference, S_b, S_w):
     """You take the eigenvector in a fixed position. `np.linalg.eig` returns them in no particular
     order, so look up where the largest eigenvalue is."""
@@ -68,7 +68,7 @@ def eig_assumed_sorted(reference, S_b, S_w):
     yield reference.normalize_direction(np.linalg.eig(np.linalg.solve(S_w, S_b))[1][:, -1].real)
 
 
-@mistake
+@mistake(at=r"^return|^w =|\[:, -1\]")
 def not_carried_back(reference, S_b, S_w):
     """You return the eigenvector v of the whitened matrix. It is the best direction for the
     whitened data, and still has to be carried back to the original coordinates."""
@@ -77,7 +77,7 @@ def not_carried_back(reference, S_b, S_w):
     yield reference.normalize_direction(top(root @ S_b @ root))
 
 
-@mistake
+@mistake(at=(r"^(w =|return).*(@|solve\(|dot\()", r"^(?!.*S_[bw]).*(@|solve\(|dot\()"))
 def carried_back_wrongly(reference, S_b, S_w):
     """Your whitened eigenvector v is right, but the way back is not. With S_w = L Lᵀ, w is the
     solution of Lᵀw = v: it takes both the transpose and the inverse."""
@@ -86,14 +86,14 @@ def carried_back_wrongly(reference, S_b, S_w):
     yield reference.normalize_direction(L.T @ vectors[:, -1])
 
 
-@mistake
+@mistake(at=(r"S_b @ .*inv\(S_w|dot\(S_b, .*inv", r"@|dot\("))
 def gap_not_direction(reference, S_b, S_w):
     """Your result is S_w w, not w. Either the product is in the wrong order (S_b S_w⁻¹ for
     S_w⁻¹S_b), or the whitened eigenvector is multiplied by L where Lᵀw = v should be solved."""
     return reference.normalize_direction(top(S_b @ np.linalg.inv(S_w)))
 
 
-@mistake
+@mistake(at=r"S_b|cholesky\(.*\.T")
 def whitening_transposed(reference, S_b, S_w):
     """The transposes in your whitening are in the wrong places. `np.linalg.cholesky` returns the
     lower factor L, with S_w = L Lᵀ, and the whitened matrix is L⁻¹ S_b L⁻ᵀ."""
@@ -104,7 +104,7 @@ def whitening_transposed(reference, S_b, S_w):
     yield reference.normalize_direction(inverse.T @ vectors[:, -1])
 
 
-@mistake
+@mistake(at=r"solve\(.*S_b|solve\(\w+(\.T)?, \w+\)|@ S_b")
 def whitened_on_one_side(reference, S_b, S_w):
     """You whiten S_b from the left only: `solve` always works on that side. The whitened matrix is
     L⁻¹ S_b L⁻ᵀ, with a factor on each side, which is also what makes it symmetric."""
@@ -114,21 +114,21 @@ def whitened_on_one_side(reference, S_b, S_w):
         yield reference.normalize_direction(np.linalg.solve(L.T, np.linalg.eigh(matrix)[1][:, -1]))
 
 
-@mistake
+@mistake(at=r"(eigh?|svd)\(")
 def within_scatter_ignored(reference, S_b, S_w):
     """You return the top eigenvector of S_b alone, so S_w plays no part. Note that NumPy's `eigh`,
     unlike SciPy's, takes only one matrix."""
     return reference.normalize_direction(top(S_b))
 
 
-@mistake
+@mistake(at=r"S_b - ")
 def difference_for_ratio(reference, S_b, S_w):
     """You return the top eigenvector of S_b − S_w. That maximises the gap minus the spread, which
     peaks in another direction than their ratio does. Solve S_b w = λ S_w w."""
     return reference.normalize_direction(top(S_b - S_w))
 
 
-@mistake
+@mistake(at=r"inv\(S_w|solve\(S_w| / |\*\* \(?-1")
 def whitened_without_a_root(reference, S_b, S_w):
     """You put the whole of S_w⁻¹ on each side of S_b, which divides by the spread twice. Each side
     takes a square root of it, such as the inverse of a Cholesky factor."""
@@ -136,7 +136,7 @@ def whitened_without_a_root(reference, S_b, S_w):
     return reference.normalize_direction(inverse @ top(inverse @ S_b @ inverse))
 
 
-@mistake
+@mistake(at=r"S_b|solve\(S_w")
 def rank_one_assumed(reference, S_b, S_w):
     """You solve S_w w = δ for one vector δ taken from S_b. That shortcut is right only when S_b has
     rank 1. For a higher rank, solve the eigenproblem."""
@@ -144,7 +144,7 @@ def rank_one_assumed(reference, S_b, S_w):
         yield reference.normalize_direction(np.linalg.solve(S_w, delta))
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=r"^return|normalize_direction")
 def length_or_sign_not_fixed(reference, S_b, S_w):
     """Your w lies on the right line, but its sign or its length is whatever the eigenvalue routine
     left. Pass it through `normalize_direction` as the very last step."""
@@ -155,7 +155,7 @@ def length_or_sign_not_fixed(reference, S_b, S_w):
     yield np.linalg.solve(L.T, reference.normalize_direction(vectors[:, -1]))
 
 
-@mistake
+@mistake(at=r"eig\(|\[:, ")
 def complex_result(reference, S_b, S_w):
     """Your result is sometimes complex. On a matrix that is not symmetric, rounding can give `eig`
     tiny imaginary parts, and then all its output has a complex dtype. Keep the real part, or whiten
@@ -164,7 +164,7 @@ def complex_result(reference, S_b, S_w):
     return reference.leading_direction(S_b, S_w).astype(complex if values.imag.any() else float)
 
 
-@mistake(credit=Credit.CONVENTION)
+@mistake(credit=Credit.CONVENTION, at=r"^if .*\[0\]|sign\(|\[0\] [<>]")
 def sign_from_first_entry(reference, S_b, S_w):
     """Your sign is right unless w[0] is 0. The first entry above 1e-9 in magnitude decides, as in
     exercise 4: call `normalize_direction`."""

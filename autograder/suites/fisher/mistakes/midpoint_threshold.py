@@ -5,14 +5,14 @@ from gdakit.suite import mistake
 from .parts import gap, means, split
 
 
-@mistake
+@mistake(at=(r"z\.mean\(|mean\(z\)", r"\*.* \+ |average\(", r"^return"))
 def overall_mean(reference, z, y):
     """You return the mean of all the projections, which is the class means weighted by class size.
     It is dragged toward the larger class. The midpoint counts the two means equally."""
     return z.mean()
 
 
-@mistake
+@mistake(at=r"\*.* \+ |average\(")
 def weighted_midpoint(reference, z, y):
     """You weight the two class means, by the classes' sizes or spreads. That can be a sensible cut,
     but the midpoint counts them equally."""
@@ -21,7 +21,7 @@ def weighted_midpoint(reference, z, y):
         yield np.average(means(z, y), weights=[spread(part) for part in split(z, y)][::-1])
 
 
-@mistake
+@mistake(at=r" - |diff\(")
 def difference_of_means(reference, z, y):
     """You subtract the class means, which measures how far apart they are. The point halfway
     between them is half their sum."""
@@ -29,7 +29,7 @@ def difference_of_means(reference, z, y):
         yield distance / 2
 
 
-@mistake
+@mistake(at=r"/ 2\b|0\.5")
 def missing_brackets(reference, z, y):
     """Only one of your two class means is halved. Division comes before addition, so the sum needs
     brackets."""
@@ -38,21 +38,21 @@ def missing_brackets(reference, z, y):
     yield high + low / 2
 
 
-@mistake
+@mistake(at=r"abs\(")
 def class_1_assumed_higher(reference, z, y):
     """You step half the distance between the means in a fixed direction, which leads away from the
     other class when class 1 is the lower one. Half the sum of the means works either way."""
     return means(z, y)[0] + abs(gap(z, y)) / 2
 
 
-@mistake
+@mistake(at=r"median\(")
 def medians(reference, z, y):
     """You use medians. The threshold lies halfway between the two class means."""
     yield np.mean([np.median(part) for part in split(z, y)])
     yield np.median(z)
 
 
-@mistake
+@mistake(at=r"(min|max)\(")
 def extreme_values(reference, z, y):
     """Your cut lies halfway between a largest and a smallest projection, so it rests on just two
     rows. Use the two class means."""
@@ -62,7 +62,7 @@ def extreme_values(reference, z, y):
     yield (lower.max() + upper.min()) / 2
 
 
-@mistake
+@mistake(at=(r"len\(|\.size|\.shape|bincount|mean\(.*\*|\*.*\.mean\(", r"/(?! 2)"))
 def wrong_count(reference, z, y):
     """A class's sum is not divided by its own number of rows. Both `len(y == k)` and the `.mean()`
     of z times a mask count all m entries: count, or select, the class's own."""
@@ -71,7 +71,7 @@ def wrong_count(reference, z, y):
     yield (first.sum() / len(second) + second.sum() / len(first)) / 2
 
 
-@mistake
+@mistake(at=r"z\[(~|1 - )?y\]")
 def labels_as_indices(reference, z, y):
     """Your result depends only on the first and second (or last) entries of z. Integers used as an
     index pick out positions: to select a class you need a boolean mask, such as `y == 1`."""
@@ -79,7 +79,7 @@ def labels_as_indices(reference, z, y):
     yield (z[y].mean() + z[~y].mean()) / 2
 
 
-@mistake
+@mistake(at=r"y [=!]= ")
 def one_class_only(reference, z, y):
     """You return the mean of one class. Check that your two masks select different classes."""
     yield from means(z, y)

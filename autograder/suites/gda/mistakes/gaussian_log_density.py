@@ -18,32 +18,32 @@ def density(X, mean, cov, constant=None, log_det=None, squared=None, factors=(0.
     return -(factors[0] * constant + factors[1] * log_det + factors[2] * squared)
 
 
-@mistake(credit=Credit.SCALE)
+@mistake(credit=Credit.SCALE, at=r"^[-+].*pi\b|^return|-0\.5 \*")
 def constant_left_out(reference, X, mean, cov):
     """The term d log 2π is missing, so every value is too high by half of it. It cancels in a
     posterior, but a density needs it."""
     return density(X, mean, cov, constant=0)
 
 
-@mistake(credit=Credit.SCALE)
+@mistake(credit=Credit.SCALE, at=r"pi\b")
 def constant_without_d(reference, X, mean, cov):
     """You count log 2π once. Each of the d features brings one: the term is d log 2π."""
     return density(X, mean, cov, constant=LOG_2PI)
 
 
-@mistake(credit=Credit.SPECIAL_CASE)
+@mistake(credit=Credit.SPECIAL_CASE, at=(r"^\w+ = 2$", r"pi\b"))
 def two_features_assumed(reference, X, mean, cov):
     """Your constant is right only for d = 2. In general it is d log 2π, with d from the data."""
     return density(X, mean, cov, constant=2 * LOG_2PI)
 
 
-@mistake
+@mistake(at=(r"^\w+ = (len\(X\)|X\.shape\[0\])$|, \w+ = X\.shape$", r"pi\b"))
 def rows_counted_for_features(reference, X, mean, cov):
     """Your constant uses m, the number of rows. It needs d, the number of features."""
     return density(X, mean, cov, constant=len(X) * LOG_2PI)
 
 
-@mistake
+@mistake(at=r"pi\b|3\.14")
 def wrong_constant(reference, X, mean, cov):
     """Your constant is d times something other than log 2π. Check the 2, the log and the π, which
     is `np.pi`."""
@@ -51,7 +51,7 @@ def wrong_constant(reference, X, mean, cov):
         yield density(X, mean, cov, constant=len(mean) * value)
 
 
-@mistake
+@mistake(at=r"0\.5|/ 2\b")
 def half_missing(reference, X, mean, cov):
     """The factor ½ is missing from at least one term. It multiplies all three: d log 2π, log|Σ| and
     the squared distance."""
@@ -59,21 +59,21 @@ def half_missing(reference, X, mean, cov):
         yield density(X, mean, cov, factors=factors)
 
 
-@mistake
+@mistake(at=r"0\.5|/ 2\b|^return")
 def wrong_sign(reference, X, mean, cov):
     """At least one term has the wrong sign. All three are subtracted, so check your brackets."""
     for signs in ((1, 1, -1), (1, -1, 1), (-1, 1, 1), (-1, -1, 1), (-1, -1, -1), (1, -1, -1)):
         yield density(X, mean, cov, factors=0.5 * np.array(signs))
 
 
-@mistake
+@mistake(at=(r"slogdet\(.*\[0\]|, (sign|sgn|_) = .*slogdet", r"slogdet|^return"))
 def determinant_left_out(reference, X, mean, cov):
     """The term log|Σ| is missing. (`slogdet` returns two things: the sign, then the log.)"""
     yield density(X, mean, cov, log_det=0)
     yield density(X, mean, cov, log_det=1)
 
 
-@mistake
+@mistake(at=(r"norm\(cov", r"norm\("))
 def norm_for_determinant(reference, X, mean, cov):
     """You take the norm of Σ. Around a matrix, the bars in |Σ| mean its determinant, which measures
     the volume of its ellipse."""
@@ -86,40 +86,40 @@ def exponent_only(reference, X, mean, cov):
     return density(X, mean, cov, constant=0, log_det=0)
 
 
-@mistake
+@mistake(at=(r"log.*(diag|\[(\w+), \2\])", r"sqrt\(.*det|diag"))
 def determinant_halved_twice(reference, X, mean, cov):
     """You have only half of log|Σ| before the ½ is applied. For a Cholesky factor L, |Σ| = |L|², so
     the sum of the logs of its diagonal must be doubled."""
     return density(X, mean, cov, factors=(0.5, 0.25, 0.5))
 
 
-@mistake
+@mistake(at=r"@ cov\b|\bcov @|(dot|einsum)\(.*\bcov\b|cov\.dot|= cov$")
 def covariance_for_its_inverse(reference, X, mean, cov):
     """Your quadratic form uses Σ where it needs Σ⁻¹. A large variance should make a point less
     surprising, not more."""
     return density(X, mean, cov, squared=distances(X, mean, cov))
 
 
-@mistake
+@mistake(at=r"/ cov\b|cov \*\*|reciprocal|power\(cov")
 def entrywise_inverse(reference, X, mean, cov):
     """`1 / cov` and `cov ** -1` invert each entry by itself. That is not the matrix inverse."""
     return density(X, mean, cov, squared=distances(X, mean, 1 / cov))
 
 
-@mistake
+@mistake(at=r"\*\* 2|square\(|norm\(|einsum|\b(\w+) [*@] \1\b")
 def euclidean_distance(reference, X, mean, cov):
     """Your quadratic form is the plain squared distance. Σ⁻¹ belongs between the two residuals."""
     return density(X, mean, cov, squared=distances(X, mean, np.eye(len(mean))))
 
 
-@mistake
+@mistake(at=r"\*\* 2|square\(|norm\(|\b(\w+) [*@] \1\b|solve\(|einsum")
 def inverse_applied_twice(reference, X, mean, cov):
     """You square Σ⁻¹(x − μ), which applies Σ⁻¹ twice. Multiply it by x − μ instead."""
     inverse = np.linalg.inv(cov)
     return density(X, mean, cov, squared=distances(X, mean, inverse @ inverse))
 
 
-@mistake
+@mistake(at=(r"solve\w*\(\w+\.T|@ .*inv\(", r"solve|inv\(|cholesky"))
 def factor_transposed(reference, X, mean, cov):
     """You whiten with the transpose of the Cholesky factor. NumPy's L has Σ = LLᵀ, so solve L z = x
     − μ, with x − μ as a column."""
@@ -127,13 +127,13 @@ def factor_transposed(reference, X, mean, cov):
     return density(X, mean, cov, squared=distances(X, mean, np.linalg.inv(factor.T @ factor)))
 
 
-@mistake
+@mistake(at=r"norm\(|sqrt\((?!.*(det|pi))|\*\* 0\.5")
 def distance_not_squared(reference, X, mean, cov):
     """You use the Mahalanobis distance. The exponent holds its square: take no root."""
     return density(X, mean, cov, squared=np.sqrt(distances(X, mean, np.linalg.inv(cov))))
 
 
-@mistake
+@mistake(at=r"diag\w*\(cov|cov\.diagonal|cov\[(\w+), \1\]")
 def correlations_ignored(reference, X, mean, cov):
     """You use only the diagonal of Σ in at least one term, as if the features were independent."""
     yield density(X, mean, np.diag(np.diag(cov)))
@@ -141,26 +141,26 @@ def correlations_ignored(reference, X, mean, cov):
     yield density(X, mean, cov, squared=distances(X, mean, np.diag(1 / np.diag(cov))))
 
 
-@mistake
+@mistake(at=(r"[-+] mean\b", r"= X$|\bX @|\bX\.T"))
 def mean_not_subtracted(reference, X, mean, cov):
     """You measure the rows from the origin. Subtract the mean first."""
     return density(X, 0 * mean, cov)
 
 
-@mistake
+@mistake(at=r"mean\(|average\(")
 def batch_statistics(reference, X, mean, cov):
     """You centre the rows on their own average. Use the `mean` that you are given."""
     return density(X, X.mean(axis=0), cov)
 
 
-@mistake
+@mistake(at=(r"@.*@|dot\(.*dot\(", r"@|dot\("))
 def one_vector_formula(reference, X, mean, cov):
     """`diff @ inv(cov) @ diff` is the quadratic form of one vector. On a batch it raises, or gives
     a matrix when m = d. Pair each row with itself: multiply entry by entry, then sum."""
     return density(X, mean, cov, squared=(X - mean) @ np.linalg.inv(cov) @ (X - mean))
 
 
-@mistake
+@mistake(at=(r"einsum|@.*\.T\b|dot\(.*\.T\b", r"@|dot\("))
 def all_pairs_of_rows(reference, X, mean, cov):
     """You pair every row with every other, which gives an m × m matrix. Only its diagonal is
     wanted: multiply entry by entry, then sum over the features."""
@@ -169,7 +169,7 @@ def all_pairs_of_rows(reference, X, mean, cov):
     yield density(X, mean, cov, squared=pairs.sum(axis=1))
 
 
-@mistake(fit="epsilon")
+@mistake(fit="epsilon", at=r"\de-\d|\beps|finfo")
 def epsilon_in_the_log(reference, X, mean, cov, epsilon=1e-15):
     """You add a small constant to the determinant before the log. A true determinant can be far
     smaller than that. Get log|Σ| as a sum of logs instead."""
@@ -177,7 +177,7 @@ def epsilon_in_the_log(reference, X, mean, cov, epsilon=1e-15):
         yield density(X, mean, cov, log_det=np.log(np.linalg.det(cov) + added))
 
 
-@mistake
+@mistake(at=r"\bdet\(|prod\(")
 def determinant_overflows(reference, X, mean, cov):
     """You form the determinant and then take its log. With many features it has underflowed to 0 or
     overflowed to inf by then. Get the log directly, as a sum of logs."""
@@ -186,21 +186,21 @@ def determinant_overflows(reference, X, mean, cov):
         yield density(X, mean, cov, log_det=np.log(np.linalg.det(cov)), squared=squared)
 
 
-@mistake(credit=Credit.SMALL_CONSTANT)
+@mistake(credit=Credit.SMALL_CONSTANT, at=r"\bdet\(|prod\(|\de-\d|finfo")
 def determinant_floored(reference, X, mean, cov):
     """With many features your determinant underflows to 0 or overflows to inf, and a tiny constant
     cannot bring it back. Get its log directly, as a sum of logs."""
     return density(X, mean, cov, log_det=np.log(np.linalg.det(cov) + 1e-300))
 
 
-@mistake
+@mistake(at=r"exp\(|pdf\(")
 def density_underflows(reference, X, mean, cov):
     """You form the density and then take its log. Far from the mean it has underflowed to 0 by
     then. Add up the logs of its factors instead."""
     return np.log(np.exp(density(X, mean, cov)))
 
 
-@mistake(fit="epsilon")
+@mistake(fit="epsilon", at=r"exp\(|\de-\d|finfo|clip\(|maximum\(")
 def density_floored(reference, X, mean, cov, epsilon=1e-300):
     """Your logs stop at a floor, as happens when the density is clipped or has a tiny constant
     added. A point 1,000 σ away must give about −500,000: add up logs, and never call exp."""
@@ -208,7 +208,7 @@ def density_floored(reference, X, mean, cov, epsilon=1e-300):
     yield np.maximum(density(X, mean, cov), np.log(1e-300))
 
 
-@mistake
+@mistake(at=r"pinv\(|lstsq\(|eigh?\(|svd\(")
 def small_variances_lost(reference, X, mean, cov):
     """Small variances get lost beside large ones, as happens in `pinv`, `lstsq`, `eigh` and `svd`.
     `solve` and `cholesky` keep them."""
