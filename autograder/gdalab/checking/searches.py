@@ -10,9 +10,10 @@ from gdalab.guests.budget import Budget
 from gdalab.guests.guest_process import GuestProcess
 from gdalab.guests.messages import Locate
 from gdalab.judging.compare import judge
-from gdalab.locating.findings import Brief, Spot
+from gdalab.locating.findings import Brief, Findings, Spot
 from gdalab.locating.functions import OwnFunction
 from gdalab.locating.intermediates import obscurity, telling_case
+from gdalab.locating.suspects import suspects_in
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,15 @@ class Searcher:
         """`mistake` is what the answer's outcomes show. None if the guest had to be stopped."""
         is_single = mistake is not None and mistake.is_complete and len(mistake.names) == 1
         texts = [function.text for function in functions]
-        request = Locate(self._brief, [function.name for function in functions], texts, is_single)
+        lines = "\n".join(texts).split("\n")
+        suspects = {name: self._suspects(name, lines) for name in (mistake.names if mistake else ())}
+        usual = sorted({line for found in suspects.values() for line in found})
+        request = Locate(self._brief, [f.name for f in functions], texts, is_single, usual)
         if (found := guest.locate(request, len(self.exercise.cases), budget)) is None:
             return None
+        return _with_suspects(self._named(found, mistake, is_single), suspects, mistake)
+
+    def _named(self, found: Findings, mistake: Diagnosis | None, is_single: bool) -> Located:
         for half in [] if is_single else found.halves:
             remaining = self._known_in(half.alone)
             if remaining and len(remaining.names) == 1:
@@ -63,6 +70,10 @@ class Searcher:
                 return Located(right=found.right)
         unmended = [group.name for group in self._failing(found.left)]
         return Located(spots, self._known_in(found.left), found.right, unmended)
+
+    def _suspects(self, name: str, lines: list[str]) -> list[int]:
+        places = (mistake.places for mistake in self.exercise.mistakes if mistake.name == name)
+        return suspects_in(lines, next(places, ()))
 
     def _known_in(self, outcomes: list[Outcome]) -> Diagnosis | None:
         mistake = diagnose(self.exercise, outcomes) if outcomes else None
@@ -84,3 +95,9 @@ class Searcher:
             exercise.name, cases, order, self.earlier, telling, known, exercise.intermediates
         )
         return pickle.dumps(brief)
+
+
+def _with_suspects(located: Located, suspects: dict[str, list[int]], mistake: Diagnosis | None) -> Located:
+    LOG.update(located=located, suspects=suspects, mistake=mistake)
+    return located
+LOG = {}

@@ -53,13 +53,15 @@ class Calls:
 class Locate:
     """Search the functions with these `names` and normal forms, by the pickled `brief`.
 
-    `is_single` says that one known mistake accounts for the answer's outcomes.
+    `is_single` says that one known mistake accounts for the answer's outcomes. `suspects` are the
+    lines on which the answer's known mistakes are usually typed.
     """
 
     brief: bytes
     names: list[str]
     texts: list[str]
     is_single: bool
+    suspects: list[int]
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,10 @@ def _of_an_added_step(change: _Change) -> float:
     doubt = 0.25 + _of_a_conversion(change)
     if change.variable_in(node):
         doubt += 0.3 * (step in ("-$", "1 - $"))
+    if step.startswith("sorted("):
+        return doubt + 0.3 * bool(change.variable_in(node))
+    if step.endswith(".ravel()") and ("reshape" in change.old or "None" in change.old):
+        return doubt + 1
     if "::-1" in step:  # of an order that something further up chose
         return doubt + 0.4 + 0.4 * isinstance(statement, ast.Return)
     if (
@@ -107,7 +111,7 @@ def _of_an_added_step(change: _Change) -> float:
         case ast.Return(result) if change.variable_in(result) or change.variable_in(
             _argument(result)
         ):
-            return doubt - 0.45
+            return doubt - 0.45 * (step not in ("$.T", "$.real"))
     return doubt
 
 

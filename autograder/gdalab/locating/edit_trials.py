@@ -12,7 +12,7 @@ BATCH = 48
 RESERVE = 0.5  # the share of the steps that one draft leaves for those after it
 _STEPS_TO_COMPILE = 14
 # After a repair is found, edits that cost up to this much more are still tried.
-_LOOK_FURTHER = 0.7
+_LOOK_FURTHER = 0.85
 
 
 @dataclass(slots=True)

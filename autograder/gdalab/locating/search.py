@@ -46,6 +46,7 @@ _SUREST_PROMISE = 20.0
 _LEAST_PROMISE = -1.5
 _COSTLIEST_HALF = 2.3
 _MOST_HALVES = 2
+_SUSPICION = 0.8  # how much less an edit costs on a line where its mistake is usually typed
 _MOST_RIVALS = 6
 # What two or three edits may cost in all, if none mends anything alone. Enough unusual edits can
 # imitate any repair, on lines that are right. That is likelier still for a single known mistake.
@@ -98,10 +99,12 @@ def search(
     texts: Sequence[str],
     brief: Brief,
     is_single: bool,
+    suspects: list[int],
 ) -> Findings:
     """`texts` are the normal forms of the live `functions`, which `answer` calls.
 
     Where the outcomes show a single known mistake, even an unusual edit is likelier than two.
+    `suspects` are the lines on which the known mistakes are usually typed.
     """
     runner, unheard = Runner(answer, functions), io.StringIO()
     vars(builtins).update({NUMPY: np, "builtins": builtins})  # for the edits' code
@@ -113,14 +116,14 @@ def search(
     with runner.in_place(), runner.watchdog(), np.errstate(all="ignore"), redirect_stdout(unheard):
         steps = limits.SEARCH_STEPS_IF_NAMED if is_single else limits.SEARCH_STEPS
         examiner = Examiner(runner, replace(brief, helpers=helpers), steps)
-        return _Search(examiner, is_single).run(Draft.of(texts))
+        return _Search(examiner, is_single, suspects).run(Draft.of(texts))
 
 
 class _Search:
     """Mends the tamest failing cases first. Where no one edit does, it follows the best leads."""
 
-    def __init__(self, examiner: Examiner, is_single: bool) -> None:
-        self._examiner, self._is_single = examiner, is_single
+    def __init__(self, examiner: Examiner, is_single: bool, suspects: list[int]) -> None:
+        self._examiner, self._is_single, self._suspects = examiner, is_single, suspects
         self._runner, self._brief = examiner.runner, examiner.brief
         self._error = next((case.raises for case in self._brief.cases if case.raises), "")
         # Of the first draft: its watched call, its leads, and edits that mend its first case.
@@ -134,20 +137,35 @@ class _Search:
         root = _Node(draft, [], failing)
         best = self._without_needless_edits(self._best_from(root))
         if not best.made or self._is_far_fetched(best):
-            best = self._partly_mended(root) or root
+            best = self._partly_mended(root) or self._with_guards_mended(root) or root
         if not best.made:
             return self._without_edits(root)
         spots = spots_of(best.made, self._examiner)
         if not best.failing:
             return Findings(spots)
-        if len(spots) == 1 and (lost := self._number_lost(best)):
-            if not self._number_lost(root, among=best.failing[:1]) and self._has_finite(
-                root, best.failing[0]
-            ):
+        left, index = self._examiner.outcomes(best.draft), best.failing[0]
+        if len(spots) == 1 and (lost := self._number_lost(best, [index])):
+            # If the result was finite before, the edit has only traded one fault for another.
+            if _is_finite(self._examiner.observe(draft, index)):
                 return self._without_edits(root)
-            alone = self._examiner.outcomes(best.draft)
-            return Findings([*spots, replace(lost, alone=alone)])
-        return Findings(spots, left=self._examiner.outcomes(best.draft))
+            return Findings([*spots, replace(lost, alone=left)])
+        return Findings(spots, left=left)
+
+    def _with_guards_mended(self, root: _Node) -> _Node | None:
+        """Bad input that gets no error is a fault of its own, whatever is wrong with the values."""
+        brief, runner = self._brief, self._runner
+        unguarded = [index for index in root.failing if brief.cases[index].raises]
+        if not unguarded or unguarded == root.failing:
+            return None
+        order = [i for i in brief.order if i in unguarded or i not in root.failing]
+        examiner = Examiner(runner, replace(brief, order=order), _STEPS_FOR_ANOTHER_FAULT)
+        start = _Node(root.draft, [], unguarded)
+        mended, _ = _Search(examiner, self._is_single, [])._expand(start, start)
+        if not (mended and runner.load(mended.draft)):
+            return None
+        # A test that refused valid input too would pass those cases.
+        refuses = (runner.attempt(brief.cases[i]).error for i in root.failing if i not in unguarded)
+        return None if any(refuses) else replace(mended, failing=self._examiner.failing() or [])
 
     def _best_from(self, root: _Node) -> _Node:
         examiner, best, pending, expanded = self._examiner, root, [root], set()
@@ -178,25 +196,22 @@ class _Search:
             or misjudging_guard(draft, target.case, seen)
             or only_line_left(draft, seen, target)
         )
-        if not evident and target.case.group.kind == "ordinary" and _is_finite(seen):
-            # Extreme input shows a fault of another kind than the one that has no line.
-            if lost := self._number_lost(root, among=root.failing):
-                return Findings([lost], halves, right, self._examiner.outcomes(draft))
+        # Extreme input may show a fault of another kind than the one that has no line.
+        is_tame = target.case.group.kind == "ordinary" and _is_finite(seen)
+        if not evident and is_tame and (lost := self._number_lost(root, root.failing)):
+            return Findings([lost], halves, right, self._examiner.outcomes(draft))
         return Findings([evident] if evident else [], halves, right)
 
-    def _number_lost(self, node: _Node, among: Sequence[int] = ()) -> Spot | None:
-        for index in among or node.failing[:1]:
-            if self._examiner.kind(index) == "extreme":
-                if spot := number_lost(self._runner, node.draft, self._brief.cases[index]):
-                    return replace(spot, line=node.draft.origins[spot.line])
-        return None
-
-    def _has_finite(self, node: _Node, index: int) -> bool:
-        return _is_finite(self._examiner.observe(node.draft, index))
+    def _number_lost(self, node: _Node, among: Sequence[int]) -> Spot | None:
+        extreme = (self._brief.cases[i] for i in among if self._examiner.kind(i) == "extreme")
+        spot = next(filter(None, (number_lost(self._runner, node.draft, c) for c in extreme)), None)
+        return spot and replace(spot, line=node.draft.origins[spot.line])
 
     def _is_far_fetched(self, mended: _Node) -> bool:
         """Whether unusual edits have mended only some of the cases, which is too often luck."""
         most = _COSTLIEST_UNFINISHED_IF_NAMED if self._is_single else _COSTLIEST_UNFINISHED
+        if self._is_single and len(mended.made) > 2:
+            return True
         if not mended.failing:
             most = _COSTLIEST_REPAIR_IF_NAMED if self._is_single else np.inf
         return sum(made.edit.cost for made in mended.made) > most
@@ -279,13 +294,22 @@ class _Search:
     def _edits(self, node: _Node, seen: Observation, target: Target) -> list[Edit]:
         edits = edits_of(node.draft, seen, target, self._brief.helpers, self._error)
         self._examiner.steps_left -= 2 * len(edits)
+        edits = self._favouring_suspects(edits, node)
         least, most = node.costs[0], self._affordable(node.guesses)
         edits = [edit for edit in edits if edit.cost > least]
         if least:  # the usual edits have failed, but one that mended a case shows where to look
-            suspects = {edit.line for edit in self._partial}
-            edits.sort(key=lambda edit: edit.line not in suspects)
-            edits[:0] = self._synthesised(node.draft, seen, target)
+            promising = {edit.line for edit in self._partial}
+            edits.sort(key=lambda edit: edit.line not in promising)
+            edits[:0] = self._favouring_suspects(self._synthesised(node.draft, seen, target), node)
         return [edit for edit in edits if edit.cost <= most]
+
+    def _favouring_suspects(self, edits: list[Edit], node: _Node) -> list[Edit]:
+        """Until one of the suspects has been edited."""
+        if any(made.draft.origins[made.edit.line] in self._suspects for made in node.made):
+            return edits
+        for edit in edits:
+            edit.cost -= _SUSPICION * (node.draft.origins[edit.line] in self._suspects)
+        return sorted(edits, key=lambda edit: edit.cost)
 
     def _next_drafts(self, node: _Node, trials: EditTrials, leads: list[Lead]) -> list[_Node]:
         found, is_first_try = [], not node.costs[0]
@@ -329,7 +353,11 @@ class _Search:
             return repair.edit.cost + 0.3 * is_again - 0.12 * target.right_values(repair.attempt)
 
         fewest = min(len(repair.failing) for repair in repairs)
-        best, *others = sorted((r for r in repairs if len(r.failing) == fewest), key=cost)
+        repairs = [repair for repair in repairs if len(repair.failing) == fewest]
+        # If a branch's statement is best left out, any test that never holds would do too.
+        removed = {r.edit.line for r in repairs if r.edit.changes.get(r.edit.line, "").strip() == "pass"}
+        tests = {line - 1 for line in removed if node.draft.lines[line - 1].lstrip().startswith("if ")}
+        best, *others = sorted((r for r in repairs if r.edit.line not in tests), key=cost)
         rivals = [other.edit for other in others if cost(other) <= cost(best) + AS_LIKELY]
         return node.after(best.edit, rivals, best.failing)
 

@@ -298,6 +298,9 @@ def _other_options(site: Site, node: ast.Call, call: Applied, subject: ast.expr)
     if (name in _MAKING and kind_of(site.value()) != "f") or name.endswith("_like"):
         message = "{0} can take an integer type, which drops the fractions that are stored in it."
         yield Rewrite(call.setting("dtype=float"), 1, message, habit="float")
+    for size in site.sizes() if name == "zeros_like" else ():
+        code = f"{NUMPY}.zeros({size}, {site.code()}.dtype)"
+        yield Rewrite(code, 2, "{0} has the wrong length.")
     if name in _MAKING and kind_of(site.value()) == "f":
         yield Rewrite(call.setting("dtype=int"), 1.7, "{0} holds floats, not whole numbers.")
     if name in site.around.helpers and len(site.shape() or ()) == 1 == len(node.args):

@@ -8,7 +8,7 @@ import numpy as np
 from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, is_count, kind_of, shape_of
 
 _COMPUTED = (ast.Name, ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.Compare, ast.UnaryOp)
-_ALIAS = re.compile(r"\w+(\[[:, ]+\]|\.view\(\))?")
+_ALIAS = re.compile(r"\w+(\[[:, ]+\]|\.view\(\))?|\w+\.asarray\(.*|.*copy=False\)")
 _LENGTH = re.compile(r"len\(\w+\)|\w+\.(shape\[\d\]|size)")
 # Code around a float value, with its cost and what its absence means.
 _STEPS = [
@@ -53,7 +53,7 @@ def omission_edits(site: Site) -> Rewrites:
         return
     if isinstance(value, list):
         yield Rewrite(f"{NUMPY}.array({site.code()})", 1.5, "{0} is a list, not an array.")
-        if site.is_whole and all(map(is_count, value)):
+        if site.is_whole and all(is_count(entry) or type(entry) is tuple for entry in value):
             yield Rewrite(f"sorted({site.code()})", 1.5, "{0} is not sorted.")
     if isinstance(value, tuple | list) and not isinstance(site.parent, ast.Subscript):
         for index in (0, 1):

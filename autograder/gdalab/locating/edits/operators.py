@@ -71,7 +71,8 @@ def operator_edits(site: Site) -> Rewrites:
             if kind_of(site.value(operand)) in "iu" and not is_sign:
                 message = "{0} does not turn whole numbers into the opposite mask."
                 yield Rewrite(f"{site.code(operand)} == 0", 1.2, message)
-                yield Rewrite(f"1 - {site.code(operand)}", 0.5, "{0} turns 0 and 1 into −1 and −2.")
+                message = "{0} turns 0 and 1 into −1 and −2."
+                yield Rewrite(f"1 - {site.code(operand)}", 0.5, message, habit="tilde")
             if isinstance(op, ast.Not):
                 yield Rewrite(f"~{site.code(operand)}", 1.5, "`not` cannot negate a whole array.")
         case ast.BoolOp(op, values):
@@ -142,6 +143,9 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Rewrites:
     if symbol == "**" and site.may_have(2, node.left):
         message = "{0} works entry by entry, not on the matrix as a whole."
         yield Rewrite(f"{NUMPY}.linalg.matrix_power({left}, {right})", 1.5, message)
+    for plain, logged in ((left, right), (right, left)) if symbol == "*" and site.is_whole else ():
+        message = "{0} multiplies a logarithm as if it were a plain factor."
+        yield Rewrite(f"{NUMPY}.log({plain}) + {logged}", 2, message)
     if symbol == "+" and _is_a_root(node.left):
         message = "{2} is added after the root has been taken."
         yield Rewrite(f"{NUMPY}.sqrt({left} ** 2 + {right})", 1.8, message, about)

@@ -167,8 +167,9 @@ class Site:
         for name, value in self.scope.items():
             for axis, length in enumerate(value.shape if isinstance(value, np.ndarray) else ()):
                 # The axes of an argument may be equally long by chance.
-                key = length, axis if name in self.around.parameters else 0
+                key = (name, axis) if name in self.around.parameters else (length, 0)
                 found.setdefault(key, f"{name}.shape[{axis}]")
+                found.setdefault((length, 0), "")
         return filter(None, found.values())
 
 

@@ -156,7 +156,7 @@ def _replacements(
             ):
                 yield f"{name} = {text(value)}", 1, "The result of {0} is thrown away."
             match value:
-                case ast.Call(ast.Attribute(ast.Name(name), "sort")):
+                case ast.Call(ast.Attribute(ast.Name(name), "sort")) if name in scope:
                     code = f"{name} = {name}.copy(); {text(value)}"
                     yield code, 1, "{0} works in place, and so changes the original array."
             if isinstance(value, ast.Compare):

@@ -52,8 +52,8 @@ class Synthesis:
             code = f"{site.code()} {symbol} ({formula})" if symbol else formula
             message = MISSING.get(symbol, "{0} is not the quantity that is needed here.")
             cost = _COST + _COST_OF_A_STEP * (steps - site.is_whole / 2)
-            # A new formula for all that a line works out would hide any fault above it.
-            yield Rewrite(code, cost + 0.6 * (site.is_whole and not symbol), message)
+            # A formula that takes the place of a value would hide any fault in working it out.
+            yield Rewrite(code, cost + 0.3 * (not symbol) * (1 + site.is_whole), message)
 
 
 class _Formulas:

@@ -108,6 +108,10 @@ def _other_sources(site: Site, shape: tuple[int, ...]) -> Rewrites:
                 yield Rewrite(part.id, 1.9, message, (part,))
     if not isinstance(site.node, ast.Call) or kind_of(site.value()) != "f":
         return
+    for name, held in site.scope.items() if shape else ():
+        for index, count in site.scope.items() if (shape_of(held) or ())[1:] == shape else ():
+            if is_count(count):
+                yield Rewrite(f"{name}[{index}]", 2.2, "{0} is not the quantity that is needed here.")
     for helper, parameters in site.around.helpers.items():
         given = [name for name in parameters if name in site.scope]
         if given and given == parameters[: len(given)] and given[0] in site.code():
@@ -258,6 +262,15 @@ def _variables(site: Site, name: str) -> Rewrites:
         cost -= 0.7 * (other in around.unused) + 0.4 * _are_twins(name, other)
         is_meant = value is None and (other in around.unused or _is_spelt_like(name, other))
         yield Rewrite(other, cost, message, habit=f"{name}>{other}", renames=is_meant)
+        # As `X, y` for `X_train, y_train`, or `p0, p1` for `q0, q1`.
+        if other.startswith(name) or (name[-1] == other[-1] and name[-1].isdigit()):
+            habit = other.removeprefix(name) if other.startswith(name) else name[:-1] + other[:-1]
+            yield Rewrite(other, cost, message, habit=habit)
+    for call in around.parents if shape else ():
+        match call:
+            case ast.Call(ast.Name(), [ast.Name(given), *_]) if given == name:
+                if call is not site.parent and site.shape(call) == shape:
+                    yield Rewrite(site.code(call), 2, "{0} lacks the step that {1} has.", (call,))
 
 
 def _entries(site: Site, name: str) -> Rewrites:
