@@ -3,7 +3,8 @@
 An answer's first line is `# kind: what is wrong`, where the kind is slip (one small fault), double
 (two faults), concept (a wrong idea) or correct. After ` -> ` come the names that its outputs earn,
 if any. `# BUG` marks each faulty line, and a number after it says which of two faults the line
-belongs to. The answers are model-written and model-labelled.
+belongs to. `# ALSO` marks a line that the labeller would accept as the fault's place just as well.
+The answers are model-written and model-labelled.
 """
 
 import re
@@ -27,6 +28,7 @@ ANSWERS = Path(__file__).parent / "suites" / "answers"
 
 _TITLE = re.compile(r"^#### (\w+)\n", re.MULTILINE)
 _LABEL = re.compile(r" *# BUG.*")
+_ALSO = re.compile(r" *# ALSO.*")
 _RIVALS = re.compile(r"A change to (.*?) would do as well")
 
 
@@ -50,13 +52,18 @@ class Answer:
 
     @property
     def source(self) -> str:
-        return _LABEL.sub("", self.text.partition("\n")[2])
+        return _ALSO.sub("", _LABEL.sub("", self.text.partition("\n")[2]))
 
     @property
     def faulty_lines(self) -> dict[int, list[str]]:
         """With the faults that each belongs to."""
         labels = ((n, _LABEL.search(line)) for n, line in enumerate(self.text.split("\n")) if n)
         return {n: re.findall(r"\d", label[0]) or [f"line {n}"] for n, label in labels if label}
+
+    @property
+    def acceptable_lines(self) -> set[int]:
+        also = (n for n, line in enumerate(self.text.split("\n")) if _ALSO.search(line))
+        return {*self.faulty_lines, *also}
 
 
 @dataclass(frozen=True)
@@ -143,6 +150,12 @@ def shares(findings: Sequence[Finding]) -> dict[str, tuple[int, int]]:
         "pointers on a line not at fault": [not right for f in wrong for right in f.pointers],
         "pointers that name no line at fault": [
             not right for f in wrong for right in f.pointers_with_rivals
+        ],
+        "pointers on a line that is not acceptable either": [
+            fault.line not in f.answer.acceptable_lines
+            for f in wrong
+            for fault in f.result.faults
+            if fault.code
         ],
         "correct answers with a fault": [
             bool(f.result.faults) for f in findings if f.kind == "correct"

@@ -13,7 +13,10 @@ from gdalab.judging.compare import judge
 from gdalab.locating.findings import Brief, Findings, Spot
 from gdalab.locating.functions import OwnFunction
 from gdalab.locating.intermediates import obscurity, telling_case
+from gdalab.locating.odds import Odds
 from gdalab.locating.suspects import suspects_in
+
+_USUAL_PLACE = "Your results show a known mistake, and it is usually made on a line like this one."
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,16 @@ class Searcher:
         is_single = mistake is not None and mistake.is_complete and len(mistake.names) == 1
         texts = [function.text for function in functions]
         lines = "\n".join(texts).split("\n")
-        suspects = {name: self._suspects(name, lines) for name in (mistake.names if mistake else ())}
-        usual = sorted({line for found in suspects.values() for line in found})
-        request = Locate(self._brief, [f.name for f in functions], texts, is_single, usual)
+        suspects = self._suspects(mistake.names[0], lines) if mistake else []
+        request = Locate(self._brief, [f.name for f in functions], texts, Odds(is_single, suspects))
         if (found := guest.locate(request, len(self.exercise.cases), budget)) is None:
             return None
-        return _with_suspects(self._named(found, mistake, is_single), suspects, mistake)
+        located = self._named(found, mistake, is_single)
+        has_repair = located.remaining or any(spot.repaired for spot, _ in located.spots)
+        is_placed = has_repair or any(spot.line in suspects for spot, _ in located.spots)
+        if is_placed or len(suspects) != 1 or not mistake or len(mistake.names) > 1:
+            return located
+        return Located([(Spot(suspects[0], _USUAL_PLACE), mistake)])
 
     def _named(self, found: Findings, mistake: Diagnosis | None, is_single: bool) -> Located:
         for half in [] if is_single else found.halves:
@@ -95,9 +102,3 @@ class Searcher:
             exercise.name, cases, order, self.earlier, telling, known, exercise.intermediates
         )
         return pickle.dumps(brief)
-
-
-def _with_suspects(located: Located, suspects: dict[str, list[int]], mistake: Diagnosis | None) -> Located:
-    LOG.update(located=located, suspects=suspects, mistake=mistake)
-    return located
-LOG = {}

@@ -142,7 +142,7 @@ class Guest:
         gc.disable()  # a search makes many small objects, and the guest ends with it
         functions = live_functions(self._run, brief.name, message.names, own_modules.names)
         answer = self._run.function(brief.name)
-        found = search(answer, functions, message.texts, brief, message.is_single, message.suspects)
+        found = search(answer, functions, message.texts, brief, message.odds)
         spots, halves = (list(map(_fields_of_spot, each)) for each in (found.spots, found.halves))
         left = list(map(_fields_of, found.left))
         self._send({"spots": spots, "halves": halves, "right": found.right, "left": left})

@@ -13,6 +13,7 @@ import numpy as np
 from gdalab import limits, wire
 from gdalab.cases import Exercise
 from gdalab.judging.compare import leaves
+from gdalab.locating.odds import Odds
 
 HEADER_BYTES = 4
 FINISHED = -1  # announced in place of a step's index, once all the steps have run
@@ -51,17 +52,12 @@ class Calls:
 
 @dataclass(frozen=True)
 class Locate:
-    """Search the functions with these `names` and normal forms, by the pickled `brief`.
-
-    `is_single` says that one known mistake accounts for the answer's outcomes. `suspects` are the
-    lines on which the answer's known mistakes are usually typed.
-    """
+    """Search the functions with these `names` and normal forms, by the pickled `brief`."""
 
     brief: bytes
     names: list[str]
     texts: list[str]
-    is_single: bool
-    suspects: list[int]
+    odds: Odds
 
 
 @dataclass(frozen=True)

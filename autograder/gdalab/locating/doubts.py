@@ -27,6 +27,10 @@ _NAMES_BEFORE = {
 }
 
 
+def likeliest_first(edits: Iterable[Edit], draft: Draft) -> list[Edit]:
+    return sorted((weighed(edit, draft) for edit in edits), key=lambda edit: edit.cost)
+
+
 def weighed(edit: Edit, draft: Draft) -> Edit:
     """With its doubts added to its cost."""
     if not edit.code or not isinstance(node := edit.about[0], ast.expr):
@@ -85,42 +89,34 @@ class _Change:
         return ""
 
 
-def likeliest_first(edits: Iterable[Edit], draft: Draft) -> list[Edit]:
-    return sorted((weighed(edit, draft) for edit in edits), key=lambda edit: edit.cost)
-
-
 def _of_an_added_step(change: _Change) -> float:
     """A step can be added wherever the value passes, so its place says less than a change's."""
-    step, statement, node = change.step, change.statement, change.site.node
-    doubt = 0.25 + _of_a_conversion(change)
-    if change.variable_in(node):
-        doubt += 0.3 * (step in ("-$", "1 - $"))
-    if step.startswith("sorted("):
-        return doubt + 0.3 * bool(change.variable_in(node))
+    return 0.25 + _of_undoing(change) + _of_a_conversion(change) + _of_a_last_step(change)
+
+
+def _of_undoing(change: _Change) -> float:
+    """A step that reverses a sign, an order or an operation which an earlier line chose."""
+    step, is_variable = change.step, bool(change.variable_in(change.site.node))
+    if step in ("-$", "1 - $", "sorted($)"):
+        return 0.3 * is_variable
+    if "::-1" in step:
+        return 0.4
     if step.endswith(".ravel()") and ("reshape" in change.old or "None" in change.old):
-        return doubt + 1
-    if "::-1" in step:  # of an order that something further up chose
-        return doubt + 0.4 + 0.4 * isinstance(statement, ast.Return)
-    if (
-        joined := _WITH_A_NAME.search(step)
-    ) and f" {_OPPOSITE[joined[1]]} {joined[2]}" in change.above:
-        doubt += 0.8
-    match statement:
+        return 1
+    joined = _WITH_A_NAME.search(step)
+    return 0.8 * bool(joined and f" {_OPPOSITE[joined[1]]} {joined[2]}" in change.above)
+
+
+def _of_a_last_step(change: _Change) -> float:
+    match change.statement:
+        case ast.Return() if "::-1" in change.step:
+            return 0.4
         case ast.Return(ast.Tuple()):  # each part of a result is finished where it is made
-            return doubt + 0.5 * bool(change.variable_in(node))
-        case ast.Return(result) if change.variable_in(result) or change.variable_in(
-            _argument(result)
-        ):
-            return doubt - 0.45 * (step not in ("$.T", "$.real"))
-    return doubt
-
-
-def _argument(node: ast.expr | None) -> ast.expr | None:
-    """What a call of one of the notebook's functions is given, if that is one thing."""
-    match node:
-        case ast.Call(ast.Name(), [argument], []):
-            return argument
-    return None
+            return 0.5 * bool(change.variable_in(change.site.node))
+        case ast.Return(ast.Call(ast.Name(), [result], []) | result) if change.variable_in(result):
+            # A variable is returned too soon, unless all that is wrong is the form it was given.
+            return 0.1 if change.step in ("$.T", "$.real") else -0.45
+    return 0
 
 
 def _of_a_conversion(change: _Change) -> float:
@@ -144,13 +140,13 @@ def _of_a_replacement(change: _Change) -> float:
             if code.isidentifier() and code != name and re.search(rf"\b{code}\b", change.below):
                 return 1.4  # the fault is likelier to be that later lines mix the two up
     match change.site.node:
-        case ast.BinOp(left, ast.Add() | ast.Sub(), term):
+        case ast.BinOp(left, ast.Add() | ast.Sub(), ast.BinOp(ast.Constant(), _, term) | term):
             # The sign of a variable is likelier to be wrong where it is worked out.
-            scaled = isinstance(term, ast.BinOp) and isinstance(term.left, ast.Constant)
-            name = change.variable_in(term.right if scaled else term)
-            return 0.25 * bool(
-                name and name in code and code.lstrip("(").startswith(around.text(left))
+            name, keeps_left = (
+                change.variable_in(term),
+                code.lstrip("(").startswith(around.text(left)),
             )
+            return 0.25 * bool(name and name in code and keeps_left)
         case ast.Call() if "logaddexp" in code and "logaddexp" not in change.old:
             return 0.9  # it would hide a shift that is made wrongly
     return 0
@@ -158,13 +154,11 @@ def _of_a_replacement(change: _Change) -> float:
 
 def _of_numbering(change: _Change) -> float:
     """`n0 = np.sum(y == 0)` and `m, d = X.shape` agree with their names, and so are as meant."""
-    if not isinstance(change.statement, ast.Assign):
+    if not isinstance(before := change.statement, ast.Assign):
         return 0
     after = ast.parse(change.edit.changes[change.edit.line].strip()).body[0]
     assert isinstance(after, ast.Assign)
-    return _agreement(change.statement.targets[0], change.statement.value) - _agreement(
-        after.targets[0], after.value
-    )
+    return _agreement(before.targets[0], before.value) - _agreement(after.targets[0], after.value)
 
 
 def _agreement(target: ast.expr, value: ast.expr) -> float:

@@ -4,7 +4,7 @@ import builtins
 import io
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import FunctionType
 
 import numpy as np
@@ -12,9 +12,10 @@ import numpy as np
 from gdalab import limits
 from gdalab.execution.calling import Function
 from gdalab.judging.compare import returns_floats
+from gdalab.locating.chains import MOST_RIVALS, STRONG_PROMISE, Chain
 from gdalab.locating.doubts import likeliest_first
 from gdalab.locating.drafts import Draft, Edit
-from gdalab.locating.edit_trials import BATCH, RESERVE, EditTrials, Repair
+from gdalab.locating.edit_trials import BATCH, RESERVE, EditTrials
 from gdalab.locating.edits import COST_OF_REPEATING, edits_of, synthesised_edits
 from gdalab.locating.edits.sites import NUMPY
 from gdalab.locating.examiner import Examiner
@@ -22,6 +23,7 @@ from gdalab.locating.findings import Brief, Findings, Spot
 from gdalab.locating.intermediates import obscurity
 from gdalab.locating.leads import Lead, Target, numbers_in
 from gdalab.locating.needed_values import Solver
+from gdalab.locating.odds import COSTLIEST, Odds, likeliest_of
 from gdalab.locating.running import Observation, Runner
 from gdalab.locating.spots import AS_LIKELY, Made, spot_of, spots_of
 from gdalab.locating.without_edits import (
@@ -37,60 +39,11 @@ _STEPS_TO_SOLVE = 8
 _STEPS_TO_SYNTHESISE = 300
 _STEPS_FOR_ANOTHER_FAULT = 40_000  # at least, once a repair has left harder cases failing
 _MOST_EDITS_IN_A_ROW = 3
-# Edits that cost more than this are tried only on their own, once the strong leads have failed.
-_USUAL = 2.65
 _CHEAPEST = 0.4
-_COSTLIEST = 4.2
-_STRONG_PROMISE = 2.0
 _SUREST_PROMISE = 20.0
 _LEAST_PROMISE = -1.5
 _COSTLIEST_HALF = 2.3
 _MOST_HALVES = 2
-_SUSPICION = 0.8  # how much less an edit costs on a line where its mistake is usually typed
-_MOST_RIVALS = 6
-# What two or three edits may cost in all, if none mends anything alone. Enough unusual edits can
-# imitate any repair, on lines that are right. That is likelier still for a single known mistake.
-_COSTLIEST_CHAIN = {2: 6.1, 3: 4.2}
-_COSTLIEST_CHAIN_IF_NAMED = 3.5
-_COSTLIEST_REPAIR_IF_NAMED = 5.0
-# Likewise for edits that leave some cases failing.
-_COSTLIEST_UNFINISHED = 3.95
-_COSTLIEST_UNFINISHED_IF_NAMED = 2.55
-
-
-@dataclass
-class _Node:
-    """A draft, the edits that led to it, and the cases that it fails, the tamest first.
-
-    The edits to try on it are those within `costs`. `guesses` are the costs of the last edits,
-    which have mended nothing yet.
-    """
-
-    draft: Draft
-    made: list[Made]
-    failing: list[int]
-    promise: float = 0
-    costs: tuple[float, float] = (0, _USUAL)
-    guesses: tuple[float, ...] = ()
-
-    def after(
-        self, edit: Edit, rivals: list[Edit], failing: list[int], promise: float = 0
-    ) -> "_Node":
-        made = [*self.made, Made(self.draft, edit, rivals)]
-        guesses = (*self.guesses, edit.cost) if promise else ()
-        return _Node(self.draft.edited(edit), made, failing, promise, guesses=guesses)
-
-    def guessing(self, edits: list[Edit], promise: float) -> "_Node":
-        """After the likeliest of `edits`, which all have the same effect."""
-        edit, *rivals = likeliest_first(edits[:_MOST_RIVALS], self.draft)
-        return self.after(edit, rivals, [], promise)
-
-    def rivals(self) -> list["_Node"]:
-        """With another line's edit in place of the last one: the harder cases may prefer it."""
-        *earlier, last = self.made
-        others = [edit for edit in last.rivals if edit.line != last.edit.line][:3]
-        start = _Node(last.draft, earlier, [])
-        return [start.after(edit, [], [], _STRONG_PROMISE) for edit in others]
 
 
 def search(
@@ -98,14 +51,9 @@ def search(
     functions: Sequence[FunctionType],
     texts: Sequence[str],
     brief: Brief,
-    is_single: bool,
-    suspects: list[int],
+    odds: Odds,
 ) -> Findings:
-    """`texts` are the normal forms of the live `functions`, which `answer` calls.
-
-    Where the outcomes show a single known mistake, even an unusual edit is likelier than two.
-    `suspects` are the lines on which the known mistakes are usually typed.
-    """
+    """`texts` are the normal forms of the live `functions`, which `answer` calls."""
     runner, unheard = Runner(answer, functions), io.StringIO()
     vars(builtins).update({NUMPY: np, "builtins": builtins})  # for the edits' code
     namespace = functions[0].__globals__
@@ -114,16 +62,16 @@ def search(
         code = function.__code__
         helpers[code.co_name] = list(code.co_varnames[: code.co_argcount])
     with runner.in_place(), runner.watchdog(), np.errstate(all="ignore"), redirect_stdout(unheard):
-        steps = limits.SEARCH_STEPS_IF_NAMED if is_single else limits.SEARCH_STEPS
+        steps = limits.SEARCH_STEPS_IF_NAMED if odds.is_single else limits.SEARCH_STEPS
         examiner = Examiner(runner, replace(brief, helpers=helpers), steps)
-        return _Search(examiner, is_single, suspects).run(Draft.of(texts))
+        return _Search(examiner, odds).run(Draft.of(texts))
 
 
 class _Search:
     """Mends the tamest failing cases first. Where no one edit does, it follows the best leads."""
 
-    def __init__(self, examiner: Examiner, is_single: bool, suspects: list[int]) -> None:
-        self._examiner, self._is_single, self._suspects = examiner, is_single, suspects
+    def __init__(self, examiner: Examiner, odds: Odds) -> None:
+        self._examiner, self._odds = examiner, odds
         self._runner, self._brief = examiner.runner, examiner.brief
         self._error = next((case.raises for case in self._brief.cases if case.raises), "")
         # Of the first draft: its watched call, its leads, and edits that mend its first case.
@@ -134,9 +82,9 @@ class _Search:
     def run(self, draft: Draft) -> Findings:
         if not self._runner.load(draft) or not (failing := self._examiner.failing()):
             return Findings()
-        root = _Node(draft, [], failing)
+        root = Chain(draft, [], failing)
         best = self._without_needless_edits(self._best_from(root))
-        if not best.made or self._is_far_fetched(best):
+        if not best.made or self._odds.is_far_fetched(best):
             best = self._partly_mended(root) or self._with_guards_mended(root) or root
         if not best.made:
             return self._without_edits(root)
@@ -151,7 +99,7 @@ class _Search:
             return Findings([*spots, replace(lost, alone=left)])
         return Findings(spots, left=left)
 
-    def _with_guards_mended(self, root: _Node) -> _Node | None:
+    def _with_guards_mended(self, root: Chain) -> Chain | None:
         """Bad input that gets no error is a fault of its own, whatever is wrong with the values."""
         brief, runner = self._brief, self._runner
         unguarded = [index for index in root.failing if brief.cases[index].raises]
@@ -159,34 +107,34 @@ class _Search:
             return None
         order = [i for i in brief.order if i in unguarded or i not in root.failing]
         examiner = Examiner(runner, replace(brief, order=order), _STEPS_FOR_ANOTHER_FAULT)
-        start = _Node(root.draft, [], unguarded)
-        mended, _ = _Search(examiner, self._is_single, [])._expand(start, start)
+        start = Chain(root.draft, [], unguarded)
+        mended, _ = _Search(examiner, Odds(self._odds.is_single))._expand(start, start)
         if not (mended and runner.load(mended.draft)):
             return None
         # A test that refused valid input too would pass those cases.
         refuses = (runner.attempt(brief.cases[i]).error for i in root.failing if i not in unguarded)
         return None if any(refuses) else replace(mended, failing=self._examiner.failing() or [])
 
-    def _best_from(self, root: _Node) -> _Node:
+    def _best_from(self, root: Chain) -> Chain:
         examiner, best, pending, expanded = self._examiner, root, [root], set()
         while pending and examiner.steps_left > 0:
-            node = pending.pop(0)
+            chain = pending.pop(0)
             # In a normal form, so that an edit which undoes another leads nowhere new.
-            if (key := (node.draft.normal_form(), node.costs, best.draft.lines)) in expanded:
+            if (key := (chain.draft.normal_form(), chain.costs, best.draft.lines)) in expanded:
                 continue
             expanded.add(key)
-            mended, leads = self._expand(node, best)
+            mended, leads = self._expand(chain, best)
             if mended:
                 if best is root:
                     examiner.steps_left = max(examiner.steps_left, _STEPS_FOR_ANOTHER_FAULT)
                 best = mended
                 can_go_on = best.failing and len(best.made) < _MOST_EDITS_IN_A_ROW
                 pending = [best, *best.rivals()] if can_go_on else []
-            elif len(node.made) + 1 < _MOST_EDITS_IN_A_ROW:
+            elif len(chain.made) + 1 < _MOST_EDITS_IN_A_ROW:
                 pending = sorted([*pending, *leads], key=lambda each: -each.promise)
         return best
 
-    def _without_edits(self, root: _Node) -> Findings:
+    def _without_edits(self, root: Chain) -> Findings:
         draft, seen, target = root.draft, self._seen, self._examiner.target(root.failing[0])
         assert seen is not None
         halves, right = self._halves(draft), right_so_far(draft, seen, target)
@@ -202,21 +150,14 @@ class _Search:
             return Findings([lost], halves, right, self._examiner.outcomes(draft))
         return Findings([evident] if evident else [], halves, right)
 
-    def _number_lost(self, node: _Node, among: Sequence[int]) -> Spot | None:
+    def _number_lost(self, chain: Chain, among: Sequence[int]) -> Spot | None:
         extreme = (self._brief.cases[i] for i in among if self._examiner.kind(i) == "extreme")
-        spot = next(filter(None, (number_lost(self._runner, node.draft, c) for c in extreme)), None)
-        return spot and replace(spot, line=node.draft.origins[spot.line])
+        spot = next(
+            filter(None, (number_lost(self._runner, chain.draft, c) for c in extreme)), None
+        )
+        return spot and replace(spot, line=chain.draft.origins[spot.line])
 
-    def _is_far_fetched(self, mended: _Node) -> bool:
-        """Whether unusual edits have mended only some of the cases, which is too often luck."""
-        most = _COSTLIEST_UNFINISHED_IF_NAMED if self._is_single else _COSTLIEST_UNFINISHED
-        if self._is_single and len(mended.made) > 2:
-            return True
-        if not mended.failing:
-            most = _COSTLIEST_REPAIR_IF_NAMED if self._is_single else np.inf
-        return sum(made.edit.cost for made in mended.made) > most
-
-    def _without_needless_edits(self, mended: _Node) -> _Node:
+    def _without_needless_edits(self, mended: Chain) -> Chain:
         """An edit that looked like progress may be no part of the repair that was found later."""
         if len(mended.made) < 2:
             return mended
@@ -228,7 +169,7 @@ class _Search:
             return mended
         required = [index for index in self._brief.order if index not in mended.failing]
         for dropped in mended.made[:-1]:
-            rest = _Node(first, [], [])
+            rest = Chain(first, [], [])
             for made in mended.made:
                 if made is not dropped:
                     rest = rest.after(made.edit, made.rivals, mended.failing)
@@ -236,14 +177,7 @@ class _Search:
                 return self._without_needless_edits(rest)
         return mended
 
-    def _affordable(self, guesses: tuple[float, ...]) -> float:
-        """The most that one more edit may cost."""
-        if not guesses:
-            return _COSTLIEST
-        most = _COSTLIEST_CHAIN[len(guesses) + 1]
-        return (min(most, _COSTLIEST_CHAIN_IF_NAMED) if self._is_single else most) - sum(guesses)
-
-    def _partly_mended(self, root: _Node) -> _Node | None:
+    def _partly_mended(self, root: Chain) -> Chain | None:
         """By an edit that makes several cases' floats right, and breaks none."""
         for edit in self._partial:
             if edit.discards or not self._runner.load(root.draft.edited(edit)):
@@ -255,81 +189,75 @@ class _Search:
                 if (
                     len(telling) > 1
                     and returns_floats(telling)
-                    and not self._is_far_fetched(mended)
+                    and not self._odds.is_far_fetched(mended)
                 ):
                     return mended
         return None
 
-    def _expand(self, node: _Node, best: _Node) -> tuple[_Node | None, list[_Node]]:
-        """The best repair of `node` or, without one, the drafts that are worth going on with."""
+    def _expand(self, chain: Chain, best: Chain) -> tuple[Chain | None, list[Chain]]:
+        """The best repair of `chain` or, without one, the drafts that are worth going on with."""
         examiner, required = self._examiner, self._examiner.required(best.failing)
-        limit = min(node.costs[1], self._affordable(node.guesses))
-        if node is not best:
-            if limit < _CHEAPEST or not self._runner.load(node.draft):
+        limit = min(chain.costs[1], self._odds.affordable(chain.guesses))
+        if chain is not best:
+            if limit < _CHEAPEST or not self._runner.load(chain.draft):
                 return None, []
             first = next((i for i in [best.failing[0], *required] if not examiner.passes(i)), None)
             if first is None:
-                return replace(node, failing=examiner.failing(required) or []), []
-            node.failing = [first]
-        index = node.failing[0]
-        target, seen = examiner.target(index), examiner.observe(node.draft, index)
+                return replace(chain, failing=examiner.failing(required) or []), []
+            chain.failing = [first]
+        index = chain.failing[0]
+        target, seen = examiner.target(index), examiner.observe(chain.draft, index)
         self._seen = self._seen or seen
-        trials = EditTrials(examiner, node.draft, index, seen.attempt, required)
-        trials.run(self._edits(node, seen, target), limit)
-        pairs = () if node.made else target.pairs(seen.attempt, trials.tried)
+        trials = EditTrials(examiner, chain.draft, index, seen.attempt, required)
+        trials.run(self._edits(chain, seen, target), limit)
+        pairs = () if chain.made else target.pairs(seen.attempt, trials.tried)
         if trials.repairs:
-            likeliest = self._likeliest(node, trials.repairs, target)
+            likeliest = likeliest_of(chain, trials.repairs, target)
             edit = likeliest.made[-1].edit
             if edit.is_repeated and len(edit.changes) == 2:
                 # One slip made twice can imitate two different slips that are each more usual.
                 most = 2 * (edit.cost - COST_OF_REPEATING) - AS_LIKELY
                 likelier = (pair for pair in pairs if pair[0].cost + pair[1].cost < most)
-                return self._by_a_pair(node, likelier, required) or likeliest, []
+                return self._by_a_pair(chain, likelier, required) or likeliest, []
             return likeliest, []
-        if mended := self._by_a_pair(node, pairs, required):
+        if mended := self._by_a_pair(chain, pairs, required):
             return mended, []
         examiner.steps_left -= 5 * len(trials.tried)
-        return None, self._next_drafts(node, trials, target.leads(seen.attempt, trials.tried))
+        return None, self._next_drafts(chain, trials, target.leads(seen.attempt, trials.tried))
 
-    def _edits(self, node: _Node, seen: Observation, target: Target) -> list[Edit]:
-        edits = edits_of(node.draft, seen, target, self._brief.helpers, self._error)
+    def _edits(self, chain: Chain, seen: Observation, target: Target) -> list[Edit]:
+        edits = edits_of(chain.draft, seen, target, self._brief.helpers, self._error)
         self._examiner.steps_left -= 2 * len(edits)
-        edits = self._favouring_suspects(edits, node)
-        least, most = node.costs[0], self._affordable(node.guesses)
-        edits = [edit for edit in edits if edit.cost > least]
+        edits = self._odds.favouring_suspects(edits, chain)
+        least, most = chain.costs[0], self._odds.affordable(chain.guesses)
+        edits = [edit for edit in edits if not least or edit.cost > least]
         if least:  # the usual edits have failed, but one that mended a case shows where to look
             promising = {edit.line for edit in self._partial}
             edits.sort(key=lambda edit: edit.line not in promising)
-            edits[:0] = self._favouring_suspects(self._synthesised(node.draft, seen, target), node)
+            edits[:0] = self._odds.favouring_suspects(
+                self._synthesised(chain.draft, seen, target), chain
+            )
         return [edit for edit in edits if edit.cost <= most]
 
-    def _favouring_suspects(self, edits: list[Edit], node: _Node) -> list[Edit]:
-        """Until one of the suspects has been edited."""
-        if any(made.draft.origins[made.edit.line] in self._suspects for made in node.made):
-            return edits
-        for edit in edits:
-            edit.cost -= _SUSPICION * (node.draft.origins[edit.line] in self._suspects)
-        return sorted(edits, key=lambda edit: edit.cost)
-
-    def _next_drafts(self, node: _Node, trials: EditTrials, leads: list[Lead]) -> list[_Node]:
-        found, is_first_try = [], not node.costs[0]
-        unusual = replace(node, costs=(trials.limit, _COSTLIEST))
-        if not node.made:
-            self._partial += likeliest_first(trials.partial[:4], node.draft)
-        if is_first_try and not node.made:
+    def _next_drafts(self, chain: Chain, trials: EditTrials, leads: list[Lead]) -> list[Chain]:
+        found, is_first_try = [], not chain.costs[0]
+        unusual = replace(chain, costs=(trials.limit, COSTLIEST))
+        if not chain.made:
+            self._partial += likeliest_first(trials.partial[:4], chain.draft)
+        if is_first_try and not chain.made:
             self._leads = leads
-            unusual.promise = _SUREST_PROMISE - 1 if self._is_single else _STRONG_PROMISE
+            unusual.promise = _SUREST_PROMISE - 1 if self._odds.is_single else STRONG_PROMISE
             found.append(unusual)
-        elif is_first_try and len(node.made) == 1 and node.promise > _STRONG_PROMISE:
-            unusual.promise = _STRONG_PROMISE - 0.1
+        elif is_first_try and len(chain.made) == 1 and chain.promise > STRONG_PROMISE:
+            unusual.promise = STRONG_PROMISE - 0.1
             found.append(unusual)
         if trials.misformed:
-            found.append(node.guessing(trials.misformed, _SUREST_PROMISE))
-        handicap = 1.5 * len(node.made)
+            found.append(chain.guessing(trials.misformed, _SUREST_PROMISE))
+        handicap = 1.5 * len(chain.made)
         for lead in leads[:8]:
             if lead.promise - handicap > _LEAST_PROMISE:
-                found.append(node.guessing(lead.edits, lead.promise - handicap))
-        return found + [node.guessing([e], 3 - e.cost - handicap) for e in trials.partial[:2]]
+                found.append(chain.guessing(lead.edits, lead.promise - handicap))
+        return found + [chain.guessing([e], 3 - e.cost - handicap) for e in trials.partial[:2]]
 
     def _synthesised(self, draft: Draft, seen: Observation, target: Target) -> list[Edit]:
         if not returns_floats([target.case]):
@@ -341,44 +269,24 @@ class _Search:
         examiner.steps_left -= steps * solver.calls + _STEPS_TO_SYNTHESISE * len(needed)
         return synthesised_edits(draft, seen, target, needed)[: BATCH // 2]
 
-    def _likeliest(self, node: _Node, repairs: list[Repair], target: Target) -> _Node:
-        """Of those that leave the fewest cases failing, the most usual one.
-
-        An edit that leaves more intermediate values right mends the cause, and not its effect. Two
-        faults are likelier to be on two lines than on one.
-        """
-
-        def cost(repair: Repair) -> float:
-            is_again = any(made.edit.line == repair.edit.line for made in node.made)
-            return repair.edit.cost + 0.3 * is_again - 0.12 * target.right_values(repair.attempt)
-
-        fewest = min(len(repair.failing) for repair in repairs)
-        repairs = [repair for repair in repairs if len(repair.failing) == fewest]
-        # If a branch's statement is best left out, any test that never holds would do too.
-        removed = {r.edit.line for r in repairs if r.edit.changes.get(r.edit.line, "").strip() == "pass"}
-        tests = {line - 1 for line in removed if node.draft.lines[line - 1].lstrip().startswith("if ")}
-        best, *others = sorted((r for r in repairs if r.edit.line not in tests), key=cost)
-        rivals = [other.edit for other in others if cost(other) <= cost(best) + AS_LIKELY]
-        return node.after(best.edit, rivals, best.failing)
-
     def _by_a_pair(
-        self, node: _Node, pairs: Iterable[tuple[Edit, Edit]], required: list[int]
-    ) -> _Node | None:
-        draft = node.draft
+        self, chain: Chain, pairs: Iterable[tuple[Edit, Edit]], required: list[int]
+    ) -> Chain | None:
+        draft = chain.draft
         weighed = [likeliest_first(pair, draft) for pair in pairs]
         for first, second in sorted(weighed, key=lambda pair: pair[0].cost + pair[1].cost):
-            is_far_fetched = second.cost > self._affordable((first.cost,))
+            is_far_fetched = second.cost > self._odds.affordable((first.cost,))
             if is_far_fetched or first.changes.keys() & second.changes.keys():
                 continue
             both = draft.edited(replace(first, changes=first.changes | second.changes))
-            if self._runner.load(both):
-                if (failing := self._examiner.failing(required)) is not None:
-                    return _Node(both, [Made(draft, first), Made(draft, second)], failing)
+            failing = self._examiner.failing(required) if self._runner.load(both) else None
+            if failing is not None:
+                return Chain(both, [Made(draft, first), Made(draft, second)], failing)
         return None
 
     def _halves(self, draft: Draft) -> list[Spot]:
         known = (
-            likeliest_first(lead.edits[:_MOST_RIVALS], draft)
+            likeliest_first(lead.edits[:MOST_RIVALS], draft)
             for lead in self._leads
             if lead.is_known and lead.edits[0].cost <= _COSTLIEST_HALF
         )

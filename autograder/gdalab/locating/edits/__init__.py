@@ -118,10 +118,7 @@ def _expression_edits(
                 elif at_stake and old not in code:
                     edit.discards = not at_stake <= set(_WORD.findall(code))
                     edit.cost += _COST_OF_DISCARDING * edit.discards
-                edit.discards |= (
-                    getattr(getattr(node, "func", None), "id", "") in around.helpers
-                    and code[1:-1] in old
-                )
+                edit.discards |= rewrite.discards
                 if line == header:  # the stub supplied it, so it is seldom at fault
                     edit.cost += 1
                 is_doubting = parent in cleared or (node in cleared and old not in code)

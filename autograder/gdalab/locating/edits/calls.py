@@ -334,7 +334,8 @@ def _other_reach(site: Site, call: Applied, subject: ast.expr) -> Rewrites:
     # A loop over repeated values weights them, and so can make up for a fault further down.
     if name not in ("len", "range", "append", "zip", "enumerate", "unique", "set"):
         message = f"`{name}` should not be applied to {{1}} here."
-        yield Rewrite(site.code(subject), 1.5, message, (subject,), f"without {name}")
+        rewrite = Rewrite(site.code(subject), 1.5, message, (subject,), f"without {name}")
+        yield rewrite._replace(discards=name in site.around.helpers)
     if name in ("max", "min", "maximum", "minimum", "where") and len(call.arguments) > 1:
         yield Rewrite(call.arguments[-1], 1.8, f"`{name}` should not limit the value here.")
         yield Rewrite(" + ".join(call.arguments[:2]), 1.8, f"`{name}` is the wrong operation.")

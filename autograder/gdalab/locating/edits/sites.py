@@ -31,6 +31,7 @@ class Rewrite(NamedTuple):
     habit: str = ""
     rearranges: bool = False  # it changes the entries' order, and none of their values
     renames: bool = False  # it puts a name that may have been meant in the place of another
+    discards: bool = False  # it leaves out a whole step of the work
 
 
 Rewrites = Iterator[Rewrite]

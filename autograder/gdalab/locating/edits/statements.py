@@ -136,8 +136,8 @@ def _replacements(
                 index = index if index.isidentifier() else f"{NUMPY}.s_[{index}]"
                 message = "{0} counts an index only once, however often it is repeated."
                 yield f"{NUMPY}.add.at({text(target.value)}, {index}, {right})", 1.1, message
-            for other in around.statements() if symbol in "*/" else ():
-                match other:
+            for update in around.statements() if symbol in "*/" else ():
+                match update:
                     case ast.AugAssign(total, ast.Add(), term) if text(total) == left:
                         code = f"{left} += ({text(term)}) {symbol} ({right}) - ({text(term)})"
                         yield code, 1.5, "{0} changes the whole total so far, not its last term."

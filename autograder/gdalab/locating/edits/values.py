@@ -55,6 +55,7 @@ def value_edits(site: Site) -> Rewrites:
                 yield Rewrite(f"_numpy_.{other}", 1.5, "{0} is the wrong value here.")
         case ast.Name(name):
             yield from _variables(site, name)
+            yield from _fuller_values(site, name)
             yield from _entries(site, name)
         case ast.Lambda(arguments, body):
             own = [argument.arg for argument in arguments.args]
@@ -111,7 +112,9 @@ def _other_sources(site: Site, shape: tuple[int, ...]) -> Rewrites:
     for name, held in site.scope.items() if shape else ():
         for index, count in site.scope.items() if (shape_of(held) or ())[1:] == shape else ():
             if is_count(count):
-                yield Rewrite(f"{name}[{index}]", 2.2, "{0} is not the quantity that is needed here.")
+                yield Rewrite(
+                    f"{name}[{index}]", 2.2, "{0} is not the quantity that is needed here."
+                )
     for helper, parameters in site.around.helpers.items():
         given = [name for name in parameters if name in site.scope]
         if given and given == parameters[: len(given)] and given[0] in site.code():
@@ -250,15 +253,6 @@ def _variables(site: Site, name: str) -> Rewrites:
                 cost = 2 if is_alike else 3
             else:
                 cost = 2.4 if isinstance(site.parent, ast.Call | ast.Attribute) and found else 3.4
-            if (
-                shape == ()
-                and len(found or ()) == 1
-                and getattr(site.parent, "right", 0) is site.node
-            ):
-                spread = ", None" * (len(site.shape(site.parent) or ()) - 1)
-                yield Rewrite(
-                    f"{other}[:{spread}]", 2, "{0} is one number, where each part needs its own."
-                )
         cost -= 0.7 * (other in around.unused) + 0.4 * _are_twins(name, other)
         is_meant = value is None and (other in around.unused or _is_spelt_like(name, other))
         yield Rewrite(other, cost, message, habit=f"{name}>{other}", renames=is_meant)
@@ -266,11 +260,22 @@ def _variables(site: Site, name: str) -> Rewrites:
         if other.startswith(name) or (name[-1] == other[-1] and name[-1].isdigit()):
             habit = other.removeprefix(name) if other.startswith(name) else name[:-1] + other[:-1]
             yield Rewrite(other, cost, message, habit=habit)
-    for call in around.parents if shape else ():
-        match call:
-            case ast.Call(ast.Name(), [ast.Name(given), *_]) if given == name:
-                if call is not site.parent and site.shape(call) == shape:
-                    yield Rewrite(site.code(call), 2, "{0} lacks the step that {1} has.", (call,))
+
+
+def _fuller_values(site: Site, name: str) -> Rewrites:
+    """In place of a variable, one number for each part, or what another line makes of it."""
+    shape, parent = site.shape(), site.parent
+    if shape == () and isinstance(parent, ast.BinOp) and parent.right is site.node:
+        spread = ", None" * (len(site.shape(parent) or ()) - 1)
+        message = "{0} is one number, where each part needs its own."
+        for other, held in site.scope.items():
+            if len(shape_of(held) or ()) == 1:
+                yield Rewrite(f"{other}[:{spread}]", 2, message)
+    for node in site.around.parents if shape else ():
+        match node:
+            case ast.Call(ast.Name(), [ast.Name(given), *_]) as step if given == name:
+                if step is not parent and site.shape(step) == shape:
+                    yield Rewrite(site.code(step), 2, "{0} lacks the step that {1} has.", (step,))
 
 
 def _entries(site: Site, name: str) -> Rewrites:
