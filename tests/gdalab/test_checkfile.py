@@ -1,3 +1,5 @@
+import json
+import lzma
 import zlib
 from dataclasses import asdict
 from pathlib import Path
@@ -22,6 +24,17 @@ def test_format_1_still_opens():
     shrink = rewritten(stored | {"format": 1}).exercises["shrink"]
     assert shrink.cases and shrink.parts == []
     assert "trace-left-out" in [mistake.name for mistake in shrink.mistakes]
+
+
+def test_format_3_still_opens():
+    heading, _, packed = checks_bytes("fisher").partition(b"\n")
+    stored = wire.decode(lzma.decompress(packed))
+    mistakes = [m for exercise in stored["exercises"].values() for m in exercise["mistakes"]]
+    places = [mistake.pop("places", ()) for mistake in mistakes]
+    assert any(places)
+    heading = json.dumps(json.loads(heading) | {"format": 3}).encode()
+    checks = parse_checks(heading + b"\n" + lzma.compress(wire.encode(stored), preset=0), Path("f"))
+    assert {len(mistake.places) for mistake in checks.exercises["shrink"].mistakes} == {0}
 
 
 def test_a_later_format_is_refused_with_the_reason():

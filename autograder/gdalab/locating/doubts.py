@@ -18,6 +18,7 @@ _COLUMNS = ("d", "p", "dim", "n_features")  # as the last part of a shape is cal
 _LABEL = re.compile(r"(?:== |\[)([01])\b")
 _OTHER_CLASS = str.maketrans("01", "10")
 _OPPOSITE = {"*": "/", "/": "*", "+": "-", "-": "+"}
+_SCALING = re.compile(r"2 \* \$|\(?\$\)? [*/] [\w.\[\]]+")
 _WITH_A_NAME = re.compile(r" ([-+*/]) \(*([^\W\d]\w*)")
 # For a step that changes the kind of a quantity, the names of variables that have yet to take it.
 _NAMES_BEFORE = {
@@ -91,7 +92,8 @@ class _Change:
 
 def _of_an_added_step(change: _Change) -> float:
     """A step can be added wherever the value passes, so its place says less than a change's."""
-    return 0.25 + _of_undoing(change) + _of_a_conversion(change) + _of_a_last_step(change)
+    doubts = (_of_undoing, _of_a_conversion, _of_scaling_the_terms, _of_a_last_step)
+    return 0.25 + sum(doubt(change) for doubt in doubts)
 
 
 def _of_undoing(change: _Change) -> float:
@@ -105,6 +107,16 @@ def _of_undoing(change: _Change) -> float:
         return 1
     joined = _WITH_A_NAME.search(step)
     return 0.8 * bool(joined and f" {_OPPOSITE[joined[1]]} {joined[2]}" in change.above)
+
+
+def _of_scaling_the_terms(change: _Change) -> float:
+    """A factor of a whole sum is missed where the sum is made, and not in each of its terms."""
+    match change.statement:
+        case ast.Assign([ast.Name(name)]) | ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            summing = rf"(sum|mean|dot)\({name}\b|\b{name}\.(sum|mean)\(|\+= {name}$"
+            is_summed = re.search(summing, change.below, re.MULTILINE)
+            return 0.35 * bool(is_summed and _SCALING.fullmatch(change.step))
+    return 0
 
 
 def _of_a_last_step(change: _Change) -> float:

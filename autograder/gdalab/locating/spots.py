@@ -47,9 +47,8 @@ def spots_of(chain: list[Made], examiner: Examiner) -> list[Spot]:
 def _rewrites(edit: Edit, earlier: Edit) -> bool:
     """Whether it replaces code that `earlier` wrote, so that both mend one fault."""
     old = edit.snippet()
-    is_written = re.search(
-        rf"(?<!\w){re.escape(old)}(?!\w)", earlier.code.replace(earlier.snippet(), "")
-    )
+    whole = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
+    is_written = whole.search(earlier.code) and not whole.search(earlier.snippet())
     return bool(edit.code and is_written) and not (old == earlier.code and old in edit.code)
 
 

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gdalab.cases import Case, Exercise, Group
+from gdalab.cases import Case, Exercise, Group, Mistake
 from gdalab.checkfile import Checks
 from gdalab.checking.notebook_runs import NotebookRuns
+from gdalab.diagnosis.named import trace_of
 from gdalab.display import exercise_html
+from gdalab.execution.calling import run_case
 from gdalab.execution.cells import Cell
 from gdalab.execution.program import Layout
 from gdalab.execution.reading import read_program
@@ -193,6 +195,52 @@ def test_two_slips_in_an_interval_are_not_blamed_on_right_lines(check):
         helper, answer(*lines, "return t * se"), exercise=replace(ROUGHNESS, cases=cases)
     )
     assert [fault.line for fault in result.faults] == [3, 4], result.faults
+
+
+def with_a_mistake(*places):
+    """`roughness`, with a known mistake that no small edit mends."""
+    traces = [
+        trace_of(case, run_case(lambda x: float(np.ptp(x)), case)) for case in ROUGHNESS.cases
+    ]
+    known = Mistake("range", "You return the range.", 0, traces, places=places)
+    return replace(ROUGHNESS, mistakes=[known])
+
+
+RANGE = answer("top = x.max()", "width = top - x.min()", "return float(width)")
+
+
+def test_a_known_mistake_without_a_repair_is_shown_at_its_usual_place(check):
+    result, repairs = check(RANGE, exercise=with_a_mistake(r"ptp\(", r" - .*min\(", "return"))
+    assert [(fault.line, fault.mistake) for fault in result.faults] == [(3, "range")]
+    assert "usually made on a line like this one" in result.faults[0].message and not repairs
+
+
+@pytest.mark.parametrize("places", [(), (r"ptp\(",), (r"max\(|min\(",), ("roughness",)])
+def test_no_line_is_given_unless_one_line_is_the_usual_place(check, places):
+    (fault,) = check(RANGE, exercise=with_a_mistake(*places))[0].faults
+    assert (fault.line, fault.mistake) == (None, "range")
+
+
+def test_digits_that_are_lost_in_a_subtraction_are_blamed_on_it(check):
+    far = Group("far from 0", "edge", 1)
+    cases = [
+        Case(group, (x + shift,), {}, float(np.var(x + shift)))
+        for group, shift in ((GROUP, 0), (far, 1e7))
+        for x in SIGNALS
+    ]
+    lines = ["mean = x.mean()", "squares = np.mean(x ** 2)", "return squares - mean ** 2"]
+    exercise = replace(ROUGHNESS, groups=[GROUP, far], cases=cases)
+    (fault,) = check(answer(*lines), exercise=exercise)[0].faults
+    assert fault.line == 4 and "loses their digits" in fault.message
+
+
+def test_a_wrong_guard_is_found_beside_a_fault_that_no_edit_mends(check):
+    edge = Group("no signal", "edge", 1)
+    cases = [*ROUGHNESS.cases, Case(edge, (np.zeros(0),), {}, None, raises="ValueError")]
+    guard = ["if len(x) == 0:", "    return ValueError('empty')"]
+    exercise = replace(ROUGHNESS, groups=[GROUP, edge], cases=cases)
+    (fault,) = check(answer(*guard, "return float(np.cosh(x[0]))"), exercise=exercise)[0].faults
+    assert fault.line == 3 and "No small change here is enough for “signals”" in fault.message
 
 
 SPOT = {

@@ -85,7 +85,7 @@ def _definitions(edits: list[Edit], draft: Draft, seen: Observation) -> Iterator
     for edit in edits:
         match edit.about:
             case [ast.Name(used) | ast.Call(ast.Name(used)), *_] if used == name and edit.renames:
-                yield replace(edit, message=message, about=[ast.Name(name)])
+                yield replace(edit, message=message, about=[ast.Name(name)], code="")
 
 
 def _expression_edits(

@@ -74,6 +74,10 @@ def omission_edits(site: Site) -> Rewrites:
                 yield Rewrite(f"{site.code()}[{name} >= 0]", 1.8, message)
     if is_measured:
         return
+    if shape and isinstance(node, ast.Name) and isinstance(site.parent, ast.Call | ast.Compare):
+        for part in (":-1", "1:"):
+            cost = 2.3 + 0.1 * (node.id in site.around.parameters)
+            yield Rewrite(f"{node.id}[{part}]", cost, "{0} has one entry too many for this.")
     yield from _forms(site, shape)
     if is_count(value):
         # `n = len(x)` is never a slip, though changing it may make up for two further down.
@@ -329,8 +333,6 @@ def _selections(site: Site, shape: tuple[int, ...]) -> Rewrites:
         yield Rewrite(f"{code}[{index}]", 2, message, habit=f"[{index}]")
     for index in ("0", "1", "-1"):
         yield Rewrite(f"{code}[{index}]", 2.8, message)
-    for part in (":-1", "1:") if isinstance(site.parent, ast.Call | ast.Compare) else ():
-        yield Rewrite(f"{code}[{part}]", 2.3 + 0.1 * (code in site.around.parameters), message)
     for node in site.around.parents:
         is_mask = isinstance(node, ast.Compare) and site.shape(node) == shape[:1]
         if is_mask and isinstance(node, ast.expr) and site.around.parents[node] is not site.parent:
