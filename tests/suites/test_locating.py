@@ -35,34 +35,22 @@ CAUSES = {
     "shared_covariance__return_in_loop": (["indented inside the loop"], [7]),
     # For each of these, an edit of another line mends some of the cases.
     "class_log_posterior__unshifted_numerator": (["`J` is the wrong variable"], [5]),
-    "newton_step__row_zeroed_descent": (["spares one entry of θ", "wrong sign"], [7, 14]),
+    "newton_step__row_zeroed_descent": (["spares one entry of θ", "or line 14 (`new"], [7]),
     "predict__column_bool": (["The index `0`", "wrong type of number"], [2, 4]),
 }
 # Another line would do as well, or no edit reaches one of the faults.
 BEYOND_THE_SEARCH = {
     "balanced_accuracy__table_transposed",
-    "class_means__swapped_keepdims",
     "cross_validate_alpha__count_carried_over",
-    "discriminant_axes__sign_of_first",
     "discriminant_axes__whiten_order_unit",
-    "em_log_likelihood__all_rows_marginal",
-    "estimate_phi__odds_again",
+    "e_step__k_from_labels_underflow",
     "fisher_criterion__half_normalised",
-    "fisher_criterion__quotient_of_matrices",
     "fisher_predict__shrink_mean",
-    "gaussian_log_density__independent_features",
     "gaussian_log_density__inverse_det_row_sums",
-    "gaussian_log_density__norm_not_squared",
-    "ledoit_wolf_alpha__one_m_wrong_ratio",
-    "likelihood_ratio_threshold__not_shifted_back",
-    "likelihood_ratio_threshold__sign_shift",
     "linear_discriminants__cholesky_once",
-    "linear_discriminants__elementwise_no_half",
-    "m_step__mean_over_m",
-    "naive_bayes_log_odds__test_size_mean_features",
-    "normalize_direction__returned_error_raw_cut",
+    "pooled_covariance__removed_np_mat",
+    "pooled_covariance__upper_only_dof",
     "shared_covariance__one_short",
-    "shift_prior__class_one_only",
 }
 
 

@@ -15,6 +15,7 @@ from gdalab.results import ExerciseResult, Fault
 
 _NOT_IN_THE_CODE = ("not-attempted", "syntax-error", "earlier-exercise")
 _LONGEST_LINE = 300
+_TIED = "A small change to {} would mend this, so the fault is on one of them."
 _FLOAT = re.compile(r"(?<![\w.])(?:(?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)", re.ASCII)
 _TOKEN = re.compile(rf"{_FLOAT.pattern}|\w+|\S")
 
@@ -35,33 +36,29 @@ def with_faults(
     ):
         return result
     lines, located = _Lines(result.name, program, functions), located or Located()
-    placed = [(fault, known) for spot, known in located.spots if (fault := lines.fault_at(spot))]
-    remaining = located.remaining if placed else None
+    spots = [(s, fault, known) for s, known in located.spots if (fault := lines.fault_at(s))]
+    remaining = located.remaining if spots else None
     # A name that the outcomes earned goes to a line only where it can belong to no other.
-    named = {name for _, known in placed if known for name in known.names[:1]}
+    named = {name for *_, known in spots if known for name in known.names[:1]}
     spare = [
         n for n in result.mistakes if n not in named.union(remaining.names if remaining else ())
     ]
-    nameless = sum(known is None for _, known in placed)
+    unclaimed = spare[0] if spare and sum(known is None for *_, known in spots) == 1 else None
     faults = [
-        replace(
-            fault,
-            mistake=known.names[0] if known else spare[0] if spare and nameless == 1 else None,
-        )
-        for fault, known in placed
+        lines.unless_tied(spot, replace(fault, mistake=known.names[0] if known else unclaimed))
+        for spot, fault, known in spots
     ]
-    explained = [known for _, known in placed if known and known.explanation not in result.message]
-    for position, (_, known) in enumerate(placed):
+    explained = [known for *_, known in spots if known and known.explanation not in result.message]
+    for position, (*_, known) in enumerate(spots):
         if known in explained:
             faults[position].message += f" {_explanation(known)}"
-    faults.sort(key=lambda fault: (fault.cell or 0, fault.line))
+    faults.sort(key=lambda fault: (not fault.code, fault.cell or 0, fault.line or 0))
     if remaining:
         faults.append(Fault(mistake=remaining.names[0], message=_explanation(remaining)))
     elif faults and located.unmended:
         groups = listed(located.unmended, "“{}”")
-        faults[
-            -1
-        ].message += f" No small change here is enough for {groups}, so check the rest too."
+        warning = f" No small change here is enough for {groups}, so check the rest too."
+        faults[-1].message += warning
     if not faults:
         message = lines.right_so_far(located.right) or result.message
         names: list[str | None] = [*result.mistakes] or [None]
@@ -122,6 +119,19 @@ class _Lines:
             place=self._place(spot.line, spot.snippet),
             part=parts[0] if len(parts) == 1 and parts != [code] else "",
         )
+
+    def unless_tied(self, spot: Spot, fault: Fault) -> Fault:
+        """Of lines that tie, none is marked if the mistake's name already says what is wrong."""
+        tied = [self._quoted(line) for line in sorted([spot.line, *spot.rivals])]
+        if spot.is_tied and fault.mistake and all(tied):
+            return Fault(mistake=fault.mistake, message=_TIED.format(listed(tied, "{}", "or")))
+        return fault
+
+    def _quoted(self, line: int) -> str:
+        if (location := self._location(line)) is None:
+            return ""
+        code = self._program.line_at(location).strip()[:_LONGEST_LINE].replace("`", "'")
+        return f"{self._place(line)} (`{code}`)"
 
     def right_so_far(self, variables: list[tuple[int, str]]) -> str:
         found = [f"`{name}` ({place})" for line, name in variables if (place := self._place(line))]

@@ -39,9 +39,9 @@ class Chain:
         edit, *rivals = likeliest_first(edits[:MOST_RIVALS], self.draft)
         return self.after(edit, rivals, [], promise)
 
-    def rivals(self) -> list["Chain"]:
+    def rivals(self, promise: float = STRONG_PROMISE) -> list["Chain"]:
         """With another line's edit in place of the last one: the harder cases may prefer it."""
         *earlier, last = self.made
         others = [edit for edit in last.rivals if edit.line != last.edit.line][:3]
         start = Chain(last.draft, earlier, [])
-        return [start.after(edit, [], [], STRONG_PROMISE) for edit in others]
+        return [start.after(edit, [], [], promise) for edit in others]

@@ -28,7 +28,8 @@ class Spot:
     """One fault: its `line`, the `snippet` of it that is wrong, and the line as `repaired`.
 
     The slip is `repeated` on other lines, and edits of the `rivals` did as well. `alone` holds the
-    outcomes when this is the only fault that is left, where they are known.
+    outcomes when this is the only fault that is left, where they are known. `is_tied` says that a
+    rival is just as likely as `line`.
     """
 
     line: int
@@ -38,6 +39,7 @@ class Spot:
     repeated: list[int] = field(default_factory=list)
     rivals: list[int] = field(default_factory=list)
     alone: list[Outcome] = field(default_factory=list)
+    is_tied: bool = False
 
 
 @dataclass(frozen=True)

@@ -93,8 +93,8 @@ class _Search:
             return Findings(spots)
         left, index = self._examiner.outcomes(best.draft), best.failing[0]
         if len(spots) == 1 and (lost := self._number_lost(best, [index])):
-            # If the result was finite before, the edit has only traded one fault for another.
-            if _is_finite(self._examiner.observe(draft, index)):
+            # The edit may have dropped the very step that kept the numbers in range.
+            if best.made[0].edit.discards or _is_finite(self._examiner.observe(draft, index)):
                 return self._without_edits(root)
             return Findings([*spots, replace(lost, alone=left)])
         return Findings(spots, left=left)
@@ -256,7 +256,10 @@ class _Search:
         handicap = 1.5 * len(chain.made)
         for lead in leads[:8]:
             if lead.promise - handicap > _LEAST_PROMISE:
-                found.append(chain.guessing(lead.edits, lead.promise - handicap))
+                guess = chain.guessing(lead.edits, lead.promise - handicap)
+                # An edit with the same effect on this case may be the one that suits the others.
+                is_strong = not chain.made and guess.promise > STRONG_PROMISE
+                found += [guess, *guess.rivals(guess.promise - 0.5)[: int(is_strong)]]
         return found + [chain.guessing([e], 3 - e.cost - handicap) for e in trials.partial[:2]]
 
     def _synthesised(self, draft: Draft, seen: Observation, target: Target) -> list[Edit]:

@@ -9,8 +9,10 @@ from gdalab.locating.edits.sites import NUMPY
 from gdalab.locating.examiner import Examiner
 from gdalab.locating.findings import Spot
 
-# Edits whose costs differ by no more than this are equally likely.
+# Edits whose costs differ by no more than the first are about as likely. Within the second, the
+# cheaper one is on the wrong line about one time in four.
 AS_LIKELY = 0.45
+_TIE = 0.3
 
 
 @dataclass
@@ -56,18 +58,11 @@ def spot_of(made: Made) -> Spot:
     edit, origins = made.edit, made.draft.origins
     line = origins[edit.line]
     repeated = {origins[other] for other in edit.changes if edit.is_repeated} - {line}
-    rivals = {
-        origins[other.line] for other in made.rivals if other.cost <= edit.cost + 2 * AS_LIKELY
-    }
+    others = [other for other in made.rivals if origins[other.line] not in {line, *repeated}]
+    rivals = {origins[other.line] for other in others if other.cost <= edit.cost + 2 * AS_LIKELY}
     message = edit.words().replace(NUMPY, "np")
-    return Spot(
-        line,
-        message,
-        edit.snippet(),
-        _repaired(made),
-        sorted(repeated),
-        sorted(rivals - repeated - {line}),
-    )
+    spot = Spot(line, message, edit.snippet(), _repaired(made), sorted(repeated), sorted(rivals))
+    return replace(spot, is_tied=any(other.cost <= edit.cost + _TIE for other in others))
 
 
 def _repaired(made: Made) -> str:

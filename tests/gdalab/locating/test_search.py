@@ -197,12 +197,10 @@ def test_two_slips_in_an_interval_are_not_blamed_on_right_lines(check):
     assert [fault.line for fault in result.faults] == [3, 4], result.faults
 
 
-def with_a_mistake(*places):
-    """`roughness`, with a known mistake that no small edit mends."""
-    traces = [
-        trace_of(case, run_case(lambda x: float(np.ptp(x)), case)) for case in ROUGHNESS.cases
-    ]
-    known = Mistake("range", "You return the range.", 0, traces, places=places)
+def with_a_mistake(*places, wrong=lambda x: float(np.ptp(x))):
+    """`roughness` with a known mistake, by default one that no small edit mends."""
+    traces = [trace_of(case, run_case(wrong, case)) for case in ROUGHNESS.cases]
+    known = Mistake("known", "That is not it.", 0, traces, places=places)
     return replace(ROUGHNESS, mistakes=[known])
 
 
@@ -211,14 +209,28 @@ RANGE = answer("top = x.max()", "width = top - x.min()", "return float(width)")
 
 def test_a_known_mistake_without_a_repair_is_shown_at_its_usual_place(check):
     result, repairs = check(RANGE, exercise=with_a_mistake(r"ptp\(", r" - .*min\(", "return"))
-    assert [(fault.line, fault.mistake) for fault in result.faults] == [(3, "range")]
+    assert [(fault.line, fault.mistake) for fault in result.faults] == [(3, "known")]
     assert "usually made on a line like this one" in result.faults[0].message and not repairs
 
 
 @pytest.mark.parametrize("places", [(), (r"ptp\(",), (r"max\(|min\(",), ("roughness",)])
 def test_no_line_is_given_unless_one_line_is_the_usual_place(check, places):
     (fault,) = check(RANGE, exercise=with_a_mistake(*places))[0].faults
-    assert (fault.line, fault.mistake) == (None, "range")
+    assert (fault.line, fault.mistake) == (None, "known")
+
+
+def test_lines_that_tie_are_quoted_and_neither_is_marked_if_the_mistake_is_named(check):
+    def sums(x):
+        return float(np.sqrt(np.mean((x[1:] + x[:-1]) ** 2)))
+
+    source = answer("a = x[1:]", "b = -x[:-1]", "d = a - b", "return np.sqrt(np.mean(d ** 2))")
+    result, repairs = check(source, exercise=with_a_mistake(wrong=sums))
+    (fault,) = result.faults
+    assert (fault.line, fault.code, fault.mistake) == (None, "", "known")
+    assert "line 3 (`b = -x[:-1]`) or line 4 (`d = a - b`)" in fault.message
+    assert repairs == ["b = x[:-1]"]
+    (fault,) = check(source, exercise=with_a_mistake(r"= -", wrong=sums))[0].faults
+    assert fault.line == 3
 
 
 def test_digits_that_are_lost_in_a_subtraction_are_blamed_on_it(check):

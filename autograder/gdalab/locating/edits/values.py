@@ -56,7 +56,6 @@ def value_edits(site: Site) -> Rewrites:
         case ast.Name(name):
             yield from _variables(site, name)
             yield from _fuller_values(site, name)
-            yield from _entries(site, name)
         case ast.Lambda(arguments, body):
             own = [argument.arg for argument in arguments.args]
             read = {part.id for part in ast.walk(body) if isinstance(part, ast.Name)}
@@ -67,6 +66,8 @@ def value_edits(site: Site) -> Rewrites:
             yield from _indices(site, node)
         case ast.Slice():
             yield from _slices(site, node)
+    if isinstance(node, ast.Name) or site.is_whole:
+        yield from _entries(site)
     is_length = isinstance(node, ast.Call | ast.Subscript | ast.Name | ast.BinOp) and is_count(
         site.value()
     )
@@ -278,9 +279,10 @@ def _fuller_values(site: Site, name: str) -> Rewrites:
                     yield Rewrite(site.code(step), 2, "{0} lacks the step that {1} has.", (step,))
 
 
-def _entries(site: Site, name: str) -> Rewrites:
+def _entries(site: Site) -> Rewrites:
     """In place of a count or a position, an entry of a vector or a list."""
-    if not is_count(site.value()) or site.is_index:
+    name = site.code()
+    if not is_count(site.value()) or site.is_index or isinstance(site.node, ast.Constant):
         return
     for other, held in site.scope.items():
         if isinstance(held, list) or len(shape_of(held) or ()) == 1:
