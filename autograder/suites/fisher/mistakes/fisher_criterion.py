@@ -31,7 +31,7 @@ def missing_brackets(reference, w, S_b, S_w):
     return w @ S_b @ w / w @ S_w @ w
 
 
-@mistake(at=r"/|^return")
+@mistake(at=r"^return.*(S_b|/)")
 def within_scatter_left_out(reference, w, S_b, S_w):
     """S_w plays no part in your result, which measures only the gap between the classes. J divides
     that by the spread along w, which is wᵀS_w w."""
@@ -90,3 +90,11 @@ def direction_ignored(reference, w, S_b, S_w):
     scores the one direction that it is given."""
     yield np.trace(S_b) / np.trace(S_w)
     yield np.trace(np.linalg.solve(S_w, S_b))
+
+
+@mistake(at=r"eigh?\(|svd\(|sqrt\(")
+def rank_one_assumed(reference, w, S_b, S_w):
+    """You recover one gap vector from S_b and square its projection. That is right only when S_b
+    has rank 1. Use the whole matrix: the numerator is wᵀS_b w."""
+    values, vectors = np.linalg.eigh(S_b)
+    return values[-1] * (w @ vectors[:, -1]) ** 2 / (w @ S_w @ w)

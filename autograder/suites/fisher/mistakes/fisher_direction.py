@@ -19,7 +19,7 @@ def solved(reference, matrix, step):
     return reference.normalize_direction(np.linalg.solve(matrix, step))
 
 
-@mistake(credit=Credit.CONVENTION, at=r"^return")
+@mistake(credit=Credit.CONVENTION, at=(r"^normalize_direction", r"^return"))
 def length_or_sign_not_fixed(reference, X, y, shrinkage=0.0, balanced=False):
     """You return the solution of the linear system as it is. It lies on the right line, but still
     needs the length and sign that `normalize_direction` gives it."""
@@ -45,7 +45,7 @@ def mean_difference(reference, X, y, shrinkage=0.0, balanced=False):
     return reference.normalize_direction(gap(X, y))
 
 
-@mistake(at=r"@|dot\(|matmul\(")
+@mistake(at=(r"@|dot\(|matmul\(", r" \* "))
 def multiplied_not_solved(reference, X, y, shrinkage=0.0, balanced=False):
     """You multiply μ_1 − μ_0 by S_w, which favours the directions of greatest spread. w is the
     solution of S_w w = μ_1 − μ_0, so it is the inverse that acts on the difference."""
@@ -62,7 +62,7 @@ def entrywise_inverse(reference, X, y, shrinkage=0.0, balanced=False):
     yield reference.normalize_direction(S_w ** (-1) @ gap(X, y))
 
 
-@mistake(at=(r"^shrink\(", r"^if (?!balanced)|shrink\(", r"within_scatter\("))
+@mistake(at=(r"^shrink\(", r"shrink\(|solve\(|inv\(|^if (?!balanced)"))
 def shrinkage_ignored(reference, X, y, shrinkage=0.0, balanced=False):
     """`shrinkage` makes no difference to your w. `shrink` returns a new matrix, and that is the one
     to solve with."""
@@ -101,7 +101,7 @@ def total_scatter(reference, X, y, shrinkage=0.0, balanced=False):
     return solved(reference, reference.shrink(scatter(X), shrinkage), gap(X, y))
 
 
-@mistake(at=r"eye\(|identity\(")
+@mistake(at=(r"eye\(|identity\(", r"\bshrinkage\b"))
 def ridge_for_shrinkage(reference, X, y, shrinkage=0.0, balanced=False):
     """You blend S_w with the plain identity, or add a multiple of that to it. `shrink` scales the
     identity by tr S_w / d and multiplies S_w by 1 − α."""

@@ -81,7 +81,7 @@ def features_weighted_not_projected(reference, X_train, y_train, X, shrinkage=0.
     return along(w * w * gap(X_train, y_train), X_train, y_train, X)
 
 
-@mistake(at=r"argmin|argsort|y_train\[")
+@mistake(at=r"argmin|argsort|abs\(|y_train\[")
 def nearest_training_row(reference, X_train, y_train, X, shrinkage=0.0):
     """You copy the label of the training row with the nearest projection. Compare each projection
     with the two class means instead."""

@@ -41,7 +41,7 @@ def product_treated_as_symmetric(reference, S_b, S_w):
     yield reference.normalize_direction(np.linalg.svd(product)[0][:, 0])
 
 
-@mistake(at=(r"\[(-1|[a-z][^,]*)\]", r"\[0\]"))
+@mistake(at=(r"\[(-1|[a-z][^,]*)\]", r"\[0\]|zip\("))
 def row_for_column(reference, S_b, S_w):
     """You take a row of the matrix of eigenvectors. NumPy puts one eigenvector in each column, so
     the index of the eigenvalue goes second."""
@@ -52,7 +52,7 @@ def row_for_column(reference, S_b, S_w):
     yield reference.normalize_direction(np.linalg.solve(L.T, vectors[-1]))
 
 
-@mistake(at=r"argmin|argsort|\[:, 0\]")
+@mistake(at=r"argmin|argsort|\[(:, )?0\]")
 def smallest_eigenvalue(reference, S_b, S_w):
     """You return the direction of the smallest λ, which is the worst one. `eigh` and `argsort` both
     put the smallest first."""
@@ -93,7 +93,7 @@ def gap_not_direction(reference, S_b, S_w):
     return reference.normalize_direction(top(S_b @ np.linalg.inv(S_w)))
 
 
-@mistake(at=r"S_b|cholesky\(.*\.T")
+@mistake(at=(r"@ S_b @|cholesky\(.*\.T", r"S_b|@|dot\("))
 def whitening_transposed(reference, S_b, S_w):
     """The transposes in your whitening are in the wrong places. `np.linalg.cholesky` returns the
     lower factor L, with S_w = L Lᵀ, and the whitened matrix is L⁻¹ S_b L⁻ᵀ."""

@@ -5,7 +5,7 @@ from gdakit.suite import mistake
 from .parts import gap, means, split
 
 
-@mistake(at=(r"z\.mean\(|mean\(z\)", r"\*.* \+ |average\(", r"^return"))
+@mistake(at=(r"z\.mean\(|mean\(z\)", r"\*.* \+ |average\("))
 def overall_mean(reference, z, y):
     """You return the mean of all the projections, which is the class means weighted by class size.
     It is dragged toward the larger class. The midpoint counts the two means equally."""

@@ -62,7 +62,7 @@ def cut_off_before_scaling(reference, w):
     return signed_by(lambda u: first_above(1e-9, w), w)
 
 
-@mistake(at=r"max\(")
+@mistake(at=r"max\(|> (np\.)?abs\(")
 def sign_from_largest_entry(reference, w):
     """You make the largest entry positive. Some libraries do that, but here the sign comes from the
     first entry above 1e-9 in magnitude, however small it is beside the others."""

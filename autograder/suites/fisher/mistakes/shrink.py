@@ -71,7 +71,7 @@ def weights_swapped(reference, S, alpha):
     return reference.shrink(S, 1 - alpha)
 
 
-@mistake(at=(r"ones(_like)?\(|full(_like)?\(", r"\+.*alpha|alpha.*\+"))
+@mistake(at=(r"(ones|full)(_like)?\(", r"\+.*alpha|alpha.*\+|^target ="))
 def added_to_every_entry(reference, S, alpha):
     """You add α tr S / d to every entry, not just to the diagonal. A plain number is broadcast over
     the whole matrix: multiply it by the identity first."""
@@ -91,6 +91,13 @@ def diagonal_overwritten(reference, S, alpha):
     """You replace the diagonal with α tr S / d, as `np.fill_diagonal` does. Add it to the diagonal
     of (1 − α) S instead."""
     return reference.shrink(S, alpha) - (1 - alpha) * np.diag(np.diag(S))
+
+
+@mistake(at=r"copy\(|array\(S|\] = S\[[^*]*$|fill_diagonal")
+def only_diagonal_shrunk(reference, S, alpha):
+    """Your diagonal is right, but the other entries are left as they were. The whole of S is
+    multiplied by 1 − α, so they shrink toward 0."""
+    return reference.shrink(S, alpha) + alpha * (S - np.diag(np.diag(S)))
 
 
 @mistake(at=r"trace\(|diagonal\(|diag\(")

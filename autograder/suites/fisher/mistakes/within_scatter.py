@@ -171,7 +171,7 @@ def transpose_on_wrong_side(reference, X, y, balanced=False):
     yield summed(lambda rows: sample_covariance(rows.T) * (len(rows) - 1), X, y, balanced)
 
 
-@mistake(at=r"^(?!.*zeros)\w+ = .*(@|dot\(|outer\()|\+=|^return")
+@mistake(at=r"@|dot\(|outer\(|\+=|^return")
 def one_class_only(reference, X, y, balanced=False):
     """Your result is the scatter of just one class. Look for a `=` that should be `+=`, or a
     `return` inside the loop over the classes."""

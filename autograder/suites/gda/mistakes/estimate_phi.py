@@ -10,7 +10,7 @@ def odds_not_share(reference, y):
     return np.sum(y == 1) / np.sum(y == 0)
 
 
-@mistake(credit=Credit.CONVENTION, at=(r"\+ [12]\b.*/|/.*\+ [12]\b", r"/"))
+@mistake(credit=Credit.CONVENTION, at=(r"\+ [12]\b.*/|/.*\+ [12]\b", r"\+ [12]$|/"))
 def smoothed(reference, y):
     """You add imaginary rows to the counts (Laplace smoothing). The MLE is the plain share."""
     for below in (2, 1):
@@ -57,7 +57,7 @@ def epsilon_in_the_count(reference, y, epsilon=1e-8):
     return np.sum(y) / (len(y) + epsilon)
 
 
-@mistake(at=(r"range\((1,|.* - 1\))|\[1:\]|:-1\]", r"^(for|while)"))
+@mistake(at=(r"range\((1,|.* - 1\))|\[1:\]|:-1\]", r"^while|^\w+ = 1$"))
 def label_skipped(reference, y):
     """Your count misses the first label or the last. `range(m)` runs from 0 to m − 1, which is
     every index."""

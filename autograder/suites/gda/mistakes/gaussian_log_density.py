@@ -18,7 +18,7 @@ def density(X, mean, cov, constant=None, log_det=None, squared=None, factors=(0.
     return -(factors[0] * constant + factors[1] * log_det + factors[2] * squared)
 
 
-@mistake(credit=Credit.SCALE, at=r"^[-+].*pi\b|^return|-0\.5 \*")
+@mistake(credit=Credit.SCALE, at=r"pi\b|0\.5|/ 2\b")
 def constant_left_out(reference, X, mean, cov):
     """The term d log 2π is missing, so every value is too high by half of it. It cancels in a
     posterior, but a density needs it."""
@@ -37,7 +37,7 @@ def two_features_assumed(reference, X, mean, cov):
     return density(X, mean, cov, constant=2 * LOG_2PI)
 
 
-@mistake(at=(r"^\w+ = (len\(X\)|X\.shape\[0\])$|, \w+ = X\.shape$", r"pi\b"))
+@mistake(at=(r"^[dkp] = (len\(X\)|X\.shape\[0\])", r"len\(X\)|X\.shape(\[0\]|$)|pi\b"))
 def rows_counted_for_features(reference, X, mean, cov):
     """Your constant uses m, the number of rows. It needs d, the number of features."""
     return density(X, mean, cov, constant=len(X) * LOG_2PI)
@@ -66,7 +66,7 @@ def wrong_sign(reference, X, mean, cov):
         yield density(X, mean, cov, factors=0.5 * np.array(signs))
 
 
-@mistake(at=(r"slogdet\(.*\[0\]|, (sign|sgn|_) = .*slogdet", r"slogdet|^return"))
+@mistake(at=(r"slogdet\(.*\[0\]|, (sign|sgn|_) = .*slogdet", r"slogdet|0\.5|/ 2\b"))
 def determinant_left_out(reference, X, mean, cov):
     """The term log|Σ| is missing. (`slogdet` returns two things: the sign, then the log.)"""
     yield density(X, mean, cov, log_det=0)
@@ -119,7 +119,7 @@ def inverse_applied_twice(reference, X, mean, cov):
     return density(X, mean, cov, squared=distances(X, mean, inverse @ inverse))
 
 
-@mistake(at=(r"solve\w*\(\w+\.T|@ .*inv\(", r"solve|inv\(|cholesky"))
+@mistake(at=(r"solve\w*\(\w+\.T|@ .*inv", r"solve|cholesky|@|dot\("))
 def factor_transposed(reference, X, mean, cov):
     """You whiten with the transpose of the Cholesky factor. NumPy's L has Σ = LLᵀ, so solve L z = x
     − μ, with x − μ as a column."""
@@ -127,7 +127,7 @@ def factor_transposed(reference, X, mean, cov):
     return density(X, mean, cov, squared=distances(X, mean, np.linalg.inv(factor.T @ factor)))
 
 
-@mistake(at=r"norm\(|sqrt\((?!.*(det|pi))|\*\* 0\.5")
+@mistake(at=r"norm\(|sqrt\(|0\.5|/ 2\b")
 def distance_not_squared(reference, X, mean, cov):
     """You use the Mahalanobis distance. The exponent holds its square: take no root."""
     return density(X, mean, cov, squared=np.sqrt(distances(X, mean, np.linalg.inv(cov))))

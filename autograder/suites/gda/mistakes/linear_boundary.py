@@ -23,7 +23,7 @@ def from_theta(phi, means, theta):
     return theta, logit(phi) - theta @ means.mean(axis=0)
 
 
-@mistake(at=(r"\bphi\b", r"0\.5|/ 2\b"))
+@mistake(at=(r"^[-+].*phi", r"\bphi\b|0\.5|/ 2\b"))
 def prior_left_out(reference, phi, means, cov):
     """Your θ0 lacks the prior, so the boundary always passes midway between the means. Add log(φ /
     (1 − φ))."""
@@ -55,7 +55,7 @@ def through_the_overall_mean(reference, phi, means, cov):
     return theta, -theta @ ((1 - phi) * means[0] + phi * means[1])
 
 
-@mistake(at=(r"0\.5|/ 2\b", r"^(theta_?0|b|bias|intercept|offset) ="))
+@mistake(at=r"0\.5|/ 2\b")
 def half_missing(reference, phi, means, cov):
     """The quadratic terms in your θ0 lack their factor ½."""
     return with_weights(phi, means, cov, 1, -1)

@@ -22,7 +22,7 @@ def prior_inverted(reference, X, phi, means, cov):
     return normalised(densities(reference, X, means, cov) + np.log([phi, 1 - phi]))
 
 
-@mistake(at=(r"\+.*\b(phi|prior)|\b(phi|priors?)\b.* \+ |\+.*gaussian_log_density", r"\bphi\b"))
+@mistake(at=(r"\+.*(phi|prior|gaussian_log)|(phi|prior).*\+", r"\bphi\b"))
 def prior_without_log(reference, X, phi, means, cov):
     """You add the priors themselves to log densities. Add their logs."""
     return normalised(densities(reference, X, means, cov) + np.array([1 - phi, phi]))
@@ -51,7 +51,7 @@ def not_normalised(reference, X, phi, means, cov):
     return joints(reference, X, phi, means, cov)
 
 
-@mistake(at=r"log_sum_exp|logaddexp")
+@mistake(at=r"log_sum_exp|logaddexp|stack\(")
 def normaliser_without_prior(reference, X, phi, means, cov):
     """Your denominator sums the bare densities. It must sum the joints, priors included."""
     return reference.log_posterior(X, 0.5, means, cov) + np.log([1 - phi, phi])
@@ -125,7 +125,7 @@ def totals_along_the_row(reference, X, phi, means, cov):
     return scores - reference.log_sum_exp(scores)
 
 
-@mistake(at=(r"means\[[01]\]", r"gaussian_log_density"))
+@mistake(at=r"means\[[01]\]|gaussian_log_density")
 def one_mean_twice(reference, X, phi, means, cov):
     """Your result is just the prior, whatever the point: both classes use the same mean."""
     return reference.log_posterior(X, phi, means[[0, 0]], cov)

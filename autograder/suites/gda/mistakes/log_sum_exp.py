@@ -32,7 +32,7 @@ def shift_is_not_the_maximum(reference, A):
         yield shift + np.log(shifted_sum(A, shift))
 
 
-@mistake(at=(r"initial=0|max(imum)?\((0\b|.*, 0(\.0)?\))", r"= 0(\.0)?$|zeros\(|^if"))
+@mistake(at=(r"initial=0|max(imum)?\((0\b|.*, 0(\.0)?\))", r"= 0(\.0)?$|zeros\(|[<>] \d"))
 def only_overflow_guarded(reference, A):
     """Rows of large negative entries still underflow to log 0, as when a search for the maximum
     starts from 0. Shift every row by its own maximum, even when that is negative."""

@@ -43,7 +43,7 @@ def divided_by_d(reference, X, y):
     return reference.pooled_covariance(X, y) * len(y) / X.shape[1]
 
 
-@mistake(at=(r"/ 2\b|0\.5", r"^return"))
+@mistake(at=(r"/ 2\b|0\.5", r"mean\("))
 def unweighted_average(reference, X, y):
     """You average the two class covariances with equal weights, so a small class counts as much as
     a large one. Every row should count equally."""
@@ -97,7 +97,7 @@ def centred_between_the_means(reference, X, y):
     return covariance_about(X, reference.class_means(X, y).mean(axis=0))
 
 
-@mistake(at=r"^(?!.*zeros)\w+ = .*(@|dot\(|outer\()|\+=|^return")
+@mistake(at=r"@|dot\(|outer\(|\+=|^return")
 def one_class_only(reference, X, y):
     """Your Σ comes from one class alone. Pool the residuals of both."""
     for rows in (X[y == 0], X[y == 1]):

@@ -20,7 +20,7 @@ def threshold_ignored(reference, X, phi, means, cov, threshold=0.5):
     return reference.predict(X, phi, means, cov)
 
 
-@mistake(at=r"\bthreshold\b")
+@mistake(at=r"\bthreshold\b|@|dot\(")
 def log_odds_against_probability(reference, X, phi, means, cov, threshold=0.5):
     """You compare the log-odds with `threshold`, which is a probability. On their scale the cut is
     log(t / (1 − t))."""
@@ -85,7 +85,7 @@ def threshold_as_a_quantile(reference, X, phi, means, cov, threshold=0.5):
         yield (scores > np.quantile(scores, threshold)).astype(int)
 
 
-@mistake(at=r"argmax| and |&|max\(|0\.5")
+@mistake(at=r"max\(|where\(| and |&|0\.5")
 def must_also_be_likelier(reference, X, phi, means, cov, threshold=0.5):
     """A threshold below 0.5 has no effect on your labels. Class 1 need only exceed the threshold:
     it need not be the more probable class too."""
