@@ -33,7 +33,7 @@ def density_not_logged(reference, X_normal, y_normal, X):
     yield -np.exp(-reference.anomaly_scores(X_normal, y_normal, X))
 
 
-@mistake(at=r"(?<!y_normal\.)(max|min)(imum)?\((?!y_normal)")
+@mistake(at=r"(max|min)(imum)?\((?!y_normal|\))")
 def best_class_only(reference, X_normal, y_normal, X):
     """Only the likeliest class counts in your score. p(x) is the sum over all the classes, which
     matters wherever they overlap."""
@@ -50,7 +50,7 @@ def logs_summed(reference, X_normal, y_normal, X):
     yield -(table - np.log(priors)) @ priors
 
 
-@mistake(at=(r"ones(_like)?\(|full\(", r"gaussian_log_density\("))
+@mistake(at=(r"ones(_like)?\(|full\(.* / ", r"gaussian_log_density\("))
 def priors_left_out(reference, X_normal, y_normal, X):
     """The class densities all count alike in your p(x). Weight each by its prior."""
     priors, means, covs = fit(reference, X_normal, y_normal)

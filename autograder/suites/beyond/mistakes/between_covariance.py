@@ -18,7 +18,7 @@ def unweighted_centre(reference, priors, means):
     return weighted(priors, means - means.mean(axis=0))
 
 
-@mistake(at=r"^(?!.*priors).*(outer\(|\.T @|mean\()")
+@mistake(at=r"outer\(|\.T @|mean\(|\+=? ")
 def unweighted_sum(reference, priors, means):
     """The centre is right, but the outer products all count alike. Weight each by its class's
     prior."""
@@ -77,7 +77,7 @@ def two_class_formula(reference, priors, means):
     return np.outer(means[1] - means[0], means[1] - means[0])
 
 
-@mistake(at=r"outer\(|\.T @|einsum\(")
+@mistake(at=r"outer\(|\.T @|einsum\(|\+=? ")
 def pairs_summed(reference, priors, means):
     """You add up the two-class scatter over the pairs of classes, so a rare class counts as much as
     a common one. Measure every mean from the overall mean and weight it by its prior."""

@@ -9,7 +9,7 @@ def sums(X, y):
     return np.array([rows.sum(axis=0) for rows in by_class(X, y)], dtype=float)
 
 
-@mistake(at=(r"/ (len\([Xy]\)|[Xy]\.s|[mn]\b)", r"\bmean\(| / |/="))
+@mistake(at=(r"/ (len\([Xy]\)|[Xy]\.s|[mn]\b)", r"mean\(|/|len\(.*=="))
 def divided_by_all_rows(reference, X, y):
     """Each class's sum is divided by m, the number of all rows. Divide by the number of rows in
     that class. (Zeroing the other rows and taking a mean has the same effect.)"""
@@ -42,6 +42,13 @@ def median_for_mean(reference, X, y):
 def two_classes_only(reference, X, y):
     """You always return two means, as in the two-class model. Work out K from the labels."""
     return np.array([X[y == k].sum(axis=0) / np.sum(y == k) for k in (0, 1)])
+
+
+@mistake(at=r"(!=|>) 0\b|== 0\b")
+def other_classes_merged(reference, X, y):
+    """Every row outside class 0 goes into one class, as in the two-class model. Each of the K
+    labels needs a mean of its own."""
+    return reference.class_centroids(X, np.minimum(y, 1))
 
 
 @mistake(at=(r"max\((?!.*\+ 1)|- 1\b", r"range\("))

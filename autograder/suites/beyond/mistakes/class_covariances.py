@@ -25,7 +25,7 @@ def unbiased_divisor(reference, X, y):
     yield scatters(X, y) / np.maximum(sizes(y) - 1, 1)
 
 
-@mistake(at=(r"/ (len\([Xy]\)|[Xy]\.s)", r"/ |/="))
+@mistake(at=(r"/ (len\([Xy]\)|[Xy]\.s)", r"/|len\((mask|.*==)"))
 def divided_by_all_rows(reference, X, y):
     """Each class's scatter is divided by m, the number of all rows. That suits the shared Σ, but a
     class's own covariance divides by its own size, m_k."""
@@ -67,10 +67,30 @@ def shared_for_every_class(reference, X, y):
     return pooled(reference.class_priors(y), reference.class_covariances(X, y)).copy()
 
 
-@mistake(at=r"zeros\(\((\w+|X\.shape\[1\]), \1\)|= 0(\.0)?$")
+@mistake(at=r"zeros\(\((\S+), \1\)|= 0(\.0)?$")
 def running_total(reference, X, y):
     """Each class's sum includes the classes before it. Start the sum from zero for every class."""
     return np.cumsum(scatters(X, y), axis=0) / sizes(y)
+
+
+@mistake(at=r"corrcoef\(|std\(|sqrt\(|/ (sd|std|spread|scale)")
+def correlations_returned(reference, X, y):
+    """These are correlation matrices: each feature is divided by its standard deviation. A
+    covariance keeps the features' units, with their variances on its diagonal."""
+    covs = reference.class_covariances(X, y)
+    spreads = np.sqrt(np.diagonal(covs, axis1=1, axis2=2))
+    for divisors in (spreads, np.where(spreads > 0, spreads, 1)):
+        yield covs / (divisors[:, :, None] * divisors[:, None, :])
+
+
+@mistake(at=r"\de-\d|eye\(|identity\(")
+def singular_ones_repaired(reference, X, y):
+    """You add a small constant to the diagonal of a singular covariance. Nothing is inverted here,
+    so return the maximum-likelihood estimate as it is."""
+    covs, d = reference.class_covariances(X, y), X.shape[1]
+    singular = np.linalg.matrix_rank(covs) < d
+    for epsilon in (1e-6, 1e-4, 1e-3):
+        yield covs + epsilon * singular[:, None, None] * np.eye(d)
 
 
 @mistake(at=(r"(- |-= )np\.outer\(", r"\S - |-="))

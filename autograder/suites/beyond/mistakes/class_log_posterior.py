@@ -41,7 +41,7 @@ def normaliser_along_columns(reference, X, priors, means, covs):
     return joint - reference.log_sum_exp(joint)
 
 
-@mistake(at=r"max\(")
+@mistake(at=r"max\(|^return \w+$")
 def only_maximum_subtracted(reference, X, priors, means, covs):
     """You subtract each row's largest entry, so the winner always gets probability 1. The shift is
     only the first half of log-sum-exp."""

@@ -5,7 +5,7 @@ from gdakit.suite import Credit, mistake
 from ..pieces import first_seen, uniform
 
 
-@mistake(at=r"/ |/=")
+@mistake(at=r"/|len\(")
 def divided_by_classes(reference, y):
     """Each count is divided by the number of classes, K. Divide by the number of rows, so that the
     priors sum to 1."""

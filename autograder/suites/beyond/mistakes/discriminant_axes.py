@@ -59,7 +59,7 @@ def multiplied_by_sign_of_zero(reference, between, within, n_axes):
     return axes * np.sign(axes[0])
 
 
-@mistake(at=(r"argsort\(|sorted\(", r":n_axes|range\(n_axes"))
+@mistake(at=(r"argsort\(|sorted\(", r":n_axes|range\(n_axes|vec\w*\[:, "))
 def smallest_first(reference, between, within, n_axes):
     """Your first axis has the smallest λ of all. `eigh` and `argsort` put the values in ascending
     order, so the best axes are at the end."""
@@ -91,7 +91,7 @@ def eigh_on_asymmetric(reference, between, within, n_axes):
     yield unit(reference, vectors[:, :n_axes])
 
 
-@mistake(at=r"\b(\w+) \+ \1\.T|\b(\w+)\.T \+ \2\b|svd\(")
+@mistake(at=r"\+ \w+\.T\b|\.T \+ |svd\(")
 def product_treated_as_symmetric(reference, between, within, n_axes):
     """You symmetrise Σ⁻¹B, or take its singular vectors. It is not symmetric, so either step
     changes its eigenvectors. Whitening gives a symmetric matrix without changing the problem."""

@@ -21,7 +21,7 @@ def labels_ignored(reference, X, y, priors, means, covs):
     return posterior(reference, X, priors, means, covs)
 
 
-@mistake(at=r"\[y\]|, y\]|y\[\w+\]\]")
+@mistake(at=r"\[y\]|, y\]|y\[\w+\]\]|>= -1|not None")
 def unknown_as_last_class(reference, X, y, priors, means, covs):
     """Unlabelled rows are given to the last class. As an index, −1 means "the last one", so set
     those rows apart before you index with y."""
@@ -91,7 +91,15 @@ def label_weighted_by_posterior(reference, X, y, priors, means, covs):
     return R * with_labels(y, np.ones_like(R))
 
 
-@mistake(at=(r"class_log_posterior\(", r"- log_sum_exp\("))
+@mistake(at=r"\+=? ")
+def label_blended_with_posterior(reference, X, y, priors, means, covs):
+    """A labelled row gets the average of its label and its posterior. A known label is certain:
+    that row is 1 for its class and 0 for the others."""
+    R = posterior(reference, X, priors, means, covs)
+    return (R + with_labels(y, R)) / 2
+
+
+@mistake(at=r"class_log_posterior\(|- log_sum_exp\(|\] = \w+\[\w+\]$")
 def logs_not_exponentiated(reference, X, y, priors, means, covs):
     """The unlabelled rows hold log posteriors. Responsibilities are the probabilities
     themselves."""
@@ -129,6 +137,14 @@ def prior_left_out(reference, X, y, priors, means, covs):
     """The priors have no effect on your responsibilities. Normalise prior × density, not the
     density alone."""
     return reference.e_step(X, y, uniform(priors), means, covs)
+
+
+@mistake(at=r"bincount\(|class_priors\(|^priors\S* = ")
+def priors_from_labels(reference, X, y, priors, means, covs):
+    """You estimate the priors afresh from the labelled rows. The E step uses the model as it is
+    given; only the M step changes it."""
+    counts = np.bincount(y[y >= 0], minlength=len(priors))
+    return reference.e_step(X, y, counts / counts.sum() if counts.any() else priors, means, covs)
 
 
 @mistake(at=r"\bexp\(")

@@ -27,7 +27,7 @@ def unlabelled_rows_dropped(reference, X, y, priors, means, covs):
     return terms(reference, X, y, priors, means, covs)[0]
 
 
-@mistake(at=(r"log_sum_exp\(.*sum\(|sum\(log_sum_exp", r"\+=|log_sum_exp\("))
+@mistake(at=(r"log_sum_exp\(.*sum\(|sum\(log_sum_exp", r"\+=? |log_sum_exp\("))
 def labelled_rows_counted_twice(reference, X, y, priors, means, covs):
     """The labelled rows are counted twice, once with their label and once without. Only the
     unlabelled rows add log p(x)."""

@@ -44,7 +44,7 @@ def half_missing(reference, priors, means, cov):
     return W, np.log(priors) - forms
 
 
-@mistake(at=r"0\.5|/ 2")
+@mistake(at=r"0\.5|/ 2|\S - ")
 def quadratic_form_added(reference, priors, means, cov):
     """½ μᵀΣ⁻¹μ is added to b. It comes from the Gaussian's exponent, and so is subtracted."""
     W, forms = weights_and_forms(means, np.linalg.inv(cov))
@@ -95,7 +95,7 @@ def measured_from_class_zero(reference, priors, means, cov):
     return W - W[0], b - b[0]
 
 
-@mistake(at=(r"\b(\w+(\[\w+\])?)( [@*]|,) \1(?![\w.\[])|\*\* 2|@ cov\b", r"0\.5|/ 2"))
+@mistake(at=(r"\b(\S+)( [@*]|,) \1(\)|$| )|\*\* 2|@ cov\b", r"0\.5|/ 2"))
 def wrong_quadratic_form(reference, priors, means, cov):
     """W is right, but the quadratic form in b has the wrong matrix in the middle. μᵀΣ⁻¹μ has Σ⁻¹
     exactly once: it is w_k dotted with μ_k."""

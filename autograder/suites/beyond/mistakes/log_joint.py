@@ -87,7 +87,7 @@ def normalised(reference, X, priors, means, covs):
     return reference.class_log_posterior(X, priors, means, covs)
 
 
-@mistake(at=(r"reshape\(", r"^return"))
+@mistake(at=(r"reshape\(", r"array\(|stack\("))
 def reshaped_not_transposed(reference, X, priors, means, covs):
     """The right numbers are in the wrong places. `reshape` keeps the entries in their order, so it
     cannot turn a (K, m) table into an (m, K) one; a transpose does."""

@@ -49,7 +49,7 @@ def weights_along_features(reference, X, R):
     return R.mean(axis=0), means, scatters(X, R, means) / totals(R)
 
 
-@mistake(at=(r"(@|einsum|\.T\b).* / (m\b|n\b|len\(|X\.s)", r"/=? (m\b|n\b|len\(|X\.s)"))
+@mistake(at=(r"(@|einsum).* / ([mn]\b|len\(|X\.s)", r"/=? ([mn]\b|len\(|X\.s)"))
 def covariances_divided_by_all_rows(reference, X, R):
     """Each Σ_k is divided by m. A class's covariance divides by its own total weight, N_k."""
     return with_covs(reference, X, R, lambda _, covs: covs * totals(R) / len(X))

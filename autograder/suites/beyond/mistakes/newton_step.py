@@ -81,7 +81,7 @@ def weights_left_out(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=step.curvature(1))
 
 
-@mistake(at=(r"= p(rob)?s?$|diag\(p(rob)?s?\)|\* p(rob)?s?\b", r"\bp(rob)?s?\b\S* \*"))
+@mistake(at=(r"[=*] (p|probs?)\b|diag\(p", r"\b(p|probs?)\b\S* \*"))
 def weights_are_p(reference, X, y, theta, theta0, penalty=0.0):
     """The rows of your H are weighted by p_i. The slope of the logistic function is p_i(1 −
     p_i)."""
@@ -97,7 +97,7 @@ def weights_squared(reference, X, y, theta, theta0, penalty=0.0):
     return step.take(H=step.curvature((step.p * (1 - step.p)) ** 2))
 
 
-@mistake(at=r"theta0 (\+=|\+) .* / |solve\(|inv\(")
+@mistake(at=r"sum\(.* / |0 = .* / |solve\(|inv\(")
 def intercept_stepped_separately(reference, X, y, theta, theta0, penalty=0.0):
     """θ and θ₀ each take a Newton step of their own. H also has entries that link them, so solve
     for all d + 1 numbers at once."""
@@ -197,7 +197,7 @@ def penalty_ignored(reference, X, y, theta, theta0, penalty=0.0):
     return reference.newton_step(X, y, theta, theta0)
 
 
-@mistake(at=r"\by(\[\w+\])? - | - y\b")
+@mistake(at=r"^(g|grad\w*) \+?= |\by - | - y\b")
 def penalty_not_in_gradient(reference, X, y, theta, theta0, penalty=0.0):
     """The penalty is in your H but not in your g, so it slows the steps without changing where they
     end. The gradient needs −λθ."""

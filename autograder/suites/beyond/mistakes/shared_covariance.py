@@ -78,6 +78,13 @@ def scatters_weighted(reference, X, y):
     return np.tensordot(weights, reference.class_covariances(X, y), axes=1)
 
 
+@mistake(at=r"\*\* 2|square\(")
+def weights_squared(reference, X, y):
+    """Each class's covariance is weighted by the square of its prior, as for a weighted sum of
+    variables. Σ is an average of the covariances, so its weights must sum to 1."""
+    return np.tensordot(reference.class_priors(y) ** 2, reference.class_covariances(X, y), axes=1)
+
+
 @mistake(at=r"\S [*@] |dot\(")
 def priors_along_features(reference, X, y):
     """The priors are lined up with the rows or columns of each Σ_k, as `*` and `@` do with a (K,)
@@ -92,7 +99,7 @@ def two_classes_only(reference, X, y):
     return sum(scatter(rows, rows.mean(axis=0)) for rows in by_class(X, y)[:2]) / len(y)
 
 
-@mistake(at=(r"^(\w+) = (?!.*\b\1\b).* \* ", r"^return"))
+@mistake(at=r"^\w+ = (\w+|.* \* .*)$|^return")
 def one_class_only(reference, X, y):
     """Only one class contributes, as when `return` is indented inside the loop, or the loop assigns
     to its total instead of adding to it."""

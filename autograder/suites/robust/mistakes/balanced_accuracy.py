@@ -11,7 +11,7 @@ def _hits(y_true, y_pred):
     return np.array([np.sum((y_true == k) & (y_pred == k)) for k in (0, 1)])
 
 
-@mistake(at=(r"y_true [=!]= y_pred|y_pred [=!]= y_true", r"^return"))
+@mistake(at=(r"average\(|y_true [=!]= y_pred|y_pred [=!]= y_true", r"^return"))
 def plain_accuracy(reference, y_true, y_pred):
     """You return the plain accuracy, in which the larger class counts for more. Find each class's
     recall, and weigh the two equally."""
@@ -50,7 +50,7 @@ def not_halved(reference, y_true, y_pred):
     yield _recalls(y_true, y_pred) @ [0.5, 1]
 
 
-@mistake(at=(r"/.*(len\(y_|y_\w+\.s[hi]|\b[mn]\b)|mean\(.*&|&.*mean\(", r"len\("))
+@mistake(at=(r"/.*(len\(y_|\b[mn]\b)|mean\(.*&|&.*mean\(", r"len\(|\.size"))
 def divided_by_all_rows(reference, y_true, y_pred):
     """You divide each class's correct predictions by all m rows, which gives half the plain
     accuracy. Divide by the number of rows in that class."""
@@ -80,6 +80,13 @@ def other_average(reference, y_true, y_pred):
     recalls = _recalls(y_true, y_pred)
     yield np.sqrt(recalls.prod())
     yield 2 * recalls.prod() / (recalls.sum() or 1)
+
+
+@mistake(at=r"1(\.0)? - |::-1|weights=")
+def rare_class_favoured(reference, y_true, y_pred):
+    """You give the smaller class's recall the larger weight. Each recall is already divided by the
+    size of its class, so the two count equally."""
+    return np.average(_recalls(y_true, y_pred), weights=1 / np.bincount(y_true))
 
 
 @mistake(at=r"(unique|set)\(y_pred")

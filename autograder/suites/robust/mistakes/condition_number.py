@@ -7,7 +7,7 @@ def _unless_singular(reference, S, rtol, formula):
     return np.inf if reference.numerical_rank(S, rtol) < len(S) else float(formula(S))
 
 
-@mistake(at=r" / ")
+@mistake(at=r" / |\[-1\]|sorted\(")
 def upside_down(reference, S, rtol=1e-10):
     """You divide the smallest eigenvalue by the largest; a condition number is never below 1.
     `eigh` and `eigvalsh` put the smallest eigenvalue first."""

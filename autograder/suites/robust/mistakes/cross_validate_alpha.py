@@ -91,7 +91,7 @@ def own_folds(reference, X, y, folds, alphas):
     return reference.cross_validate_alpha(X, y, np.repeat(range(len(sizes)), sizes), alphas)
 
 
-@mistake(at=r" = .*(sum|mean|count_nonzero)\(.*!=| = .*!=.*(sum|mean)\(")
+@mistake(at=r" = .*(!= y|y\S* !=)")
 def only_last_fold(reference, X, y, folds, alphas):
     """Only the last fold's mistakes reach your result. Add each fold's count to a running total
     instead of replacing it."""
@@ -146,10 +146,7 @@ def tie_by_position(reference, X, y, folds, alphas):
     yield float(alphas[errors == errors.min()][-1]), errors
 
 
-@mistake(
-    credit=Credit.CONVENTION,
-    at=(r"alphas.*\]\.min\(|min\((alphas|zip)|lexsort\(", r"argmin\(|^if .* < "),
-)
+@mistake(credit=Credit.CONVENTION, at=(r"min\((alphas|zip)|alphas.*\.min\(", r"argmin\(|^if .* < "))
 def tie_to_smallest(reference, X, y, folds, alphas):
     """Your errors are right, but a tie goes to the smallest α. It should go to the largest, which
     is the simplest model."""
@@ -157,7 +154,7 @@ def tie_to_smallest(reference, X, y, folds, alphas):
     return float(alphas[errors == errors.min()].min()), errors
 
 
-@mistake(credit=Credit.FORM, at=r"^return .*,")
+@mistake(credit=Credit.FORM, at=r"^return .*,|argm(in|ax)\(|lexsort\(")
 def position_for_alpha(reference, X, y, folds, alphas):
     """Your errors are right, but you return the best candidate's position in `alphas`, not the
     candidate itself."""

@@ -31,7 +31,7 @@ def measured_from_centre(reference, X, k=1.5):
         yield centre - k * (q3 - q1), centre + k * (q3 - q1)
 
 
-@mistake(at=(r"(?i)\b(q_?1|q25|low\w*) \+|\b(q_?3|q75|up\w*) - (k|1\.5)", r" \+ "))
+@mistake(at=(r"(?i)(q_?1|q25|low\w*) \+|(q_?3|q75|up\w*) - k", r" \+ "))
 def one_quartile_for_both(reference, X, k=1.5):
     """Both of your fences start at the same quartile. The low one starts at Q₁, and the high one at
     Q₃."""

@@ -37,7 +37,7 @@ def not_centred(reference, X, y):
     yield _ratio(*_terms(X.astype(float), reference.pooled_covariance(X, y)))
 
 
-@mistake(at=(r"\*\* 2.*(mean\(|/ [mn]$)|mean\(.*\*\* 2", r"/=? ([mn]|len\(\w+\))$|mean\(\w+\)"))
+@mistake(at=(r"\*\* 2.*(mean\(|/ [mn]$)|mean\(.*\*\* 2", r"/=? ([mn]$|len\()|mean\(\w+\)"))
 def divided_by_m_once(reference, X, y):
     """Your N̂ is m times too large, which usually pushes α to 1. Divide the sum by m²: once for the
     variance of one term, and again because S is an average of m terms."""
@@ -45,7 +45,7 @@ def divided_by_m_once(reference, X, y):
     return _ratio(noise * len(X), distance)
 
 
-@mistake(credit=Credit.SPECIAL_CASE, at=r"^return .* / ")
+@mistake(credit=Credit.SPECIAL_CASE, at=r"^(return|alpha =) .* / ")
 def not_capped(reference, X, y):
     """Your α can exceed 1, which would give Σ̂ a negative weight. Cap the ratio at 1."""
     noise, distance = _terms(_residuals(reference, X, y))
@@ -110,7 +110,7 @@ def spectral_norm(reference, X, y):
     return _ratio(*_terms(_residuals(reference, X, y), size=lambda A: np.linalg.norm(A, 2) ** 2))
 
 
-@mistake(at=(r"\b(\w+(\[\w+\])?) [@*] \1(\.T)? -", r"\b(\w+(\[\w+\])?) [@*] \1\.T|dot\("))
+@mistake(at=(r"\b(\S+) [@*] \1(\.T)? -", r"\b(\S+) [@*] \1\.T|dot\("))
 def inner_product(reference, X, y):
     """Your rᵢrᵢᵀ is not a matrix. Transposing a 1-D array does nothing, so `@` gives one number and
     `*` gives a vector; the formula needs the d × d outer product."""

@@ -65,7 +65,7 @@ def mad_not_centred(reference, X):
     return _scores(_deviations(X), np.median(np.abs(X), axis=0))
 
 
-@mistake(at=(r"\[.*// 2\]", r"// 2"))
+@mistake(at=(r"\[.*// 2\]", r"// 2|\[(mid|half)"))
 def middle_value_only(reference, X):
     """With an even number of rows you take one of the two middle values as the median. It is the
     mean of both."""

@@ -73,7 +73,7 @@ def deviation_for_variance(reference, X_train, y_train, X, lam=0.0):
     return _log_odds(reference, X_train, y_train, X, np.sqrt(_variances(X_train, y_train)) + lam)
 
 
-@mistake(at=(r"\b(v|var\w*|v[01])(\[\w+\])? \*\* 2", r"var\("))
+@mistake(at=(r"\bv(ar\w*|[01])?(\[\w+\])? \*\* 2", r"var\("))
 def variance_squared(reference, X_train, y_train, X, lam=0.0):
     """You square the variances, as if they were standard deviations. v is already σ²."""
     return _log_odds(reference, X_train, y_train, X, (_variances(X_train, y_train) + lam) ** 2)
@@ -104,7 +104,7 @@ def log_variances_inverted(reference, X_train, y_train, X, lam=0.0):
     return prior + 0.5 * np.sum(squares - logs, axis=1)
 
 
-@mistake(at=r"\*\* 2|log\(.*\bv")
+@mistake(at=r"\*\* 2|log\(")
 def half_missing(reference, X_train, y_train, X, lam=0.0):
     """A factor ½ is missing. It multiplies both the log-variances and the squared distances."""
     prior, logs, squares = _right_parts(reference, X_train, y_train, X, lam)

@@ -83,3 +83,11 @@ def unsorted_eigenvalues(reference, S, rtol=1e-10):
     particular order. Take the maximum."""
     eigenvalues = np.linalg.eigvals(S).real
     return _count(eigenvalues, rtol * eigenvalues[-1])
+
+
+@mistake(at=r"unique\(|\bset\(")
+def repeats_counted_once(reference, S, rtol=1e-10):
+    """You count equal eigenvalues once, which gives the identity matrix rank 1. Each has a
+    direction of its own, so count them all."""
+    eigenvalues = np.unique(np.linalg.eigvalsh(S))
+    return _count(eigenvalues, rtol * eigenvalues[-1])

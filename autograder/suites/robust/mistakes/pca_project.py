@@ -45,7 +45,7 @@ def unsorted_eigenvalues(reference, X_train, X, k):
     return _centred(X_train, X) @ _signed(axes[:, :k])
 
 
-@mistake(at=r":k\]|-k:")
+@mistake(at=(r"(vec\w*|\b[UV])\[\w", r":k\]|-k:"))
 def rows_for_columns(reference, X_train, X, k):
     """You slice the matrix of axes the wrong way. `eigh` returns the axes as columns, and the third
     result of `svd` holds them as rows."""

@@ -86,7 +86,7 @@ def ridge_instead(reference, S, delta, rtol=1e-10):
     yield np.linalg.solve(reference.add_ridge(S, rtol * np.linalg.eigvalsh(S)[-1]), delta)
 
 
-@mistake(at=(r"zip\(|\]\.T\b|\b(U|V|Q|\w*vec\w*)\[\w+(, :)?\]", r"\.T\b"))
+@mistake(at=(r"zip\(|\]\.T\b|(vec\w*|\b[UVQ])\[\w", r"\.T\b"))
 def eigenvectors_as_rows(reference, S, delta, rtol=1e-10):
     """You use the rows of the eigenvector matrix as axes. `eigh` returns each eigenvector as a
     column."""

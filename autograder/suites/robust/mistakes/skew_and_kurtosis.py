@@ -11,7 +11,7 @@ def _centred(X):
     return X - X.mean(axis=0)
 
 
-@mistake(credit=Credit.SCALE, at=r"\b4\b")
+@mistake(credit=Credit.SCALE, at=(r"\*\* 4|4 / ", r"\b4\b"))
 def three_not_subtracted(reference, X):
     """Your kurtosis is 3 too large. The excess kurtosis subtracts a Gaussian's value, 3."""
     skew, kurtosis = reference.skew_and_kurtosis(X)
