@@ -14,7 +14,8 @@ from gdalab.locating.edits.sites import Site, Surroundings
 from gdalab.locating.running import Observation
 
 _CONVERTING = ("float", "int", "array", "asarray", "stack")
-_COLUMNS = ("d", "p", "dim", "n_features")  # as the last part of a shape is called
+# What the parts of a table's shape are usually called.
+_ROWS, _COLUMNS = ("m", "n"), ("d", "p", "dim", "n_features")
 _LABEL = re.compile(r"(?:== |\[)([01])\b")
 _OTHER_CLASS = str.maketrans("01", "10")
 _OPPOSITE = {"*": "/", "/": "*", "+": "-", "-": "+"}
@@ -179,7 +180,8 @@ def _agreement(target: ast.expr, value: ast.expr) -> float:
             return sum(map(_agreement, names, values))
         case ast.Tuple(names), _:
             written = [ast.unparse(name) for name in names]
-            return 0.4 * ([name[-1] for name in written] == ["0", "1"] or written[-1] in _COLUMNS)
+            is_a_shape = written[0] in _ROWS or written[-1] in _COLUMNS
+            return 0.4 * (is_a_shape or [name[-1] for name in written] == ["0", "1"])
         case ast.Name(name), _:
             return 1.4 * ({name[-1]} == set(_LABEL.findall(ast.unparse(value))))
     return 0

@@ -130,12 +130,19 @@ def _expression_edits(
                     habits[rewrite.habit].append((span, code, edit))
                 yield edit
     for found in habits.values():
+        # A test of the input's range is often unmoved by the edit, and is then no part of the slip.
+        if 1 < len(rest := [each for each in found if not _is_a_guard(lines, each[0][0])]) < len(found):
+            yield from _together(lines, rest[:_MOST_REPEATS])
         if 1 < len(found) <= _MOST_REPEATS:
             yield from _together(lines, found)
         if len(found) > 2:
             for line in sorted({span[0] for span, _, _ in found}):
                 if len(same := [each for each in found if each[0][0] == line]) > 1:
                     yield from _together(lines, same)
+
+
+def _is_a_guard(lines: tuple[str, ...], line: int) -> bool:
+    return lines[line].endswith(":") and lines[line + 1].lstrip().startswith("raise ")
 
 
 def _can_edit(node: ast.expr, parent: ast.AST) -> bool:

@@ -53,7 +53,7 @@ _CONFUSED = [
     "append extend",
     "logical_and logical_or",
     "bincount unique",
-    "dstack stack",
+    "dstack stack concatenate",
     "cumsum cumprod",
 ]
 _ALTERNATIVES: dict[str, dict[str, float]] = {}
@@ -156,7 +156,10 @@ def _next_term_inside(
 def _other_functions(site: Site, node: ast.Call, call: Applied) -> Rewrites:
     name = call.name
     message = f"`{name}` is the wrong function in {{0}}."
+    is_a_count = name == "sum" and kind_of(site.value(call.subject)) == "b"
     for other, cost in _ALTERNATIVES.get(name, {}).items():
+        if is_a_count and other == "max":  # it would only stand for the constant 1
+            continue
         yield Rewrite(call.renamed(other), cost, message, habit=f"{name}>{other}")
     arguments = ", ".join(call.arguments)
     is_replaced = name in site.around.seen.replaced or name in site.scope

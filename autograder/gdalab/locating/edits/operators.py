@@ -187,6 +187,9 @@ def _regrouped(site: Site, node: ast.BinOp) -> Rewrites:
         if (first, symbol) not in (("+", "+"), ("+", "-"), ("*", "*"), ("*", "/"), ("@", "@")):
             about = (inner, node.right)
             yield Rewrite(f"{a} {first} ({b} {symbol} {c})", 1, message, about, f"({first}{symbol}")
+        if {first, symbol} == {"+", "-"}:
+            message = "{1} and {2} have each other's sign."
+            yield Rewrite(f"{a} {symbol} {b} {first} {c}", 1.1, message, (inner.right, node.right))
         if _BINDING.get(first, 0) != _BINDING.get(symbol, 0):
             message = "{1} is combined with the wrong part of {2}."
             yield Rewrite(f"({a} {symbol} {c}) {first} {b}", 2, message, (node.right, inner))

@@ -208,7 +208,7 @@ def _neighbours(
         case ast.If(body=[*_, ast.Return()]), ast.If(body=[ast.Raise()], orelse=[]):
             changes = {a: "\n".join([*lines[b : b + 2], lines[a]])}
             changes |= dict.fromkeys((b, b + 1), f"{indent_of(lines[b])}pass")
-            yield Edit(b - 1, changes, 1.3, "This case returns before the input has been checked.")
+            yield Edit(a, changes, 1.3, "This case returns before the input has been checked.")
     if isinstance(first, ast.Return):
         changes = {a: f"{indent_of(lines[a])}pass", end: f"{lines[end]}\n{lines[a]}"}
         yield Edit(a, changes, 0.5, "The lines below this `return` never run.")

@@ -152,6 +152,9 @@ def _numbers(site: Site, value: float) -> Rewrites:
             is_percent = value and other / value in (100, 0.01)
             habit = "percent" if is_percent else f"{type(parent)}{message}{value}>{other}"
             yield Rewrite(repr(other), cost, message, (about,), habit)
+    if site.is_index and value > 0:
+        message = "In {1}, positions are counted from 1, where Python counts from 0."
+        yield Rewrite(repr(value - 1), 1.55, message, (about,), "counted from 1")
     if site.is_whole and isinstance(value, float) and value.is_integer():
         yield Rewrite(str(int(value)), 1.6, "{0} is a float, and so is all that is added to it.")
     for name in ("pi", "e"):
