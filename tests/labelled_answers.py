@@ -10,6 +10,7 @@ The answers are model-written and model-labelled.
 import re
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,7 +21,7 @@ from gdalab.checking.notebook_runs import NotebookRuns
 from gdalab.execution.cells import Cell
 from gdalab.execution.reading import read_program
 from gdalab.guests.launcher import Launcher
-from gdalab.local.checker import checking
+from gdalab.local.checker import LocalChecker, checking
 from gdalab.results import ExerciseResult
 from tests.notebooks import assignment, reference_source
 
@@ -127,13 +128,17 @@ def public_checks(name: str) -> Checks:
     return parse_checks(current_checks_file(assignment(name)), Path(name))
 
 
-def check_answer(answer: Answer, launcher: Launcher) -> Finding:
+def checker_of(answer: Answer, launcher: Launcher) -> AbstractContextManager[LocalChecker]:
     """As `gdakit check` does, with the reference's answers for the other exercises."""
     checks = public_checks(answer.assignment)
     sources = {name: reference_source(answer.assignment, name) for name in checks.exercises}
     sources[answer.exercise] = answer.source
     program = read_program(list(map(Cell, sources.values())), checks.layout)
-    with checking(checks, NotebookRuns(launcher, program)) as checker:
+    return checking(checks, NotebookRuns(launcher, program))
+
+
+def check_answer(answer: Answer, launcher: Launcher) -> Finding:
+    with checker_of(answer, launcher) as checker:
         checker.result(answer.exercise)
         start = time.perf_counter()
         result = checker.located(answer.exercise)

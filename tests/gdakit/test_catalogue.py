@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from gdakit.suite import mistake
@@ -11,6 +13,12 @@ def halved(reference, x):
 @pytest.mark.parametrize(("at", "places"), [("/ 2", ("/ 2",)), (["a", "b"], ("a", "b"))])
 def test_a_mistake_keeps_its_places_in_order(at, places):
     assert mistake(at=at)(halved).places == places
+
+
+@pytest.mark.parametrize("at", [re.compile("max"), 5, "", ("max", None)])
+def test_a_place_that_is_no_string_or_is_empty_is_refused(at):
+    with pytest.raises(ValueError, match="`at` takes regular expressions as strings"):
+        mistake(at=at)
 
 
 def test_a_place_that_is_no_regular_expression_is_refused():

@@ -1,7 +1,10 @@
 """Labelled answers: all their names, and some lines. `python -m benchmarks.locating` finds all."""
 
+import ast
 import random
 from contextlib import closing
+from dataclasses import replace
+from textwrap import indent
 
 import numpy as np
 import pytest
@@ -10,7 +13,7 @@ from gdakit.authoring import handout
 from gdalab.diagnosis.diagnose import diagnose
 from gdalab.execution.calling import run_case
 from gdalab.local.launchers import new_launcher
-from tests.labelled_answers import ANSWERS, check_answer, public_checks, read_answers
+from tests.labelled_answers import ANSWERS, check_answer, checker_of, public_checks, read_answers
 from tests.notebooks import assignment
 
 LABELLED = {answer.title: answer for answer in read_answers(ANSWERS)}
@@ -23,12 +26,16 @@ CAUSES = {
     "fisher_direction__svd_factor_not_transposed": (["lacks a transpose"], [7]),
     "linear_boundary__precedence": (["`mu0` is left out of the `@`"], [4]),
     "linear_discriminants__noinv_nohalf": (["`cov` is not inverted", "twice too large"], [2, 3]),
+    "log_posterior__priors_swapped": (["`phi` stands where its complement belongs"], [2]),
     "log_sum_exp__argmax": (["`argmax` is the wrong function"], [4]),
     "log_sum_exp__column_result": (["extra axis of length 1"], [7]),
     "midpoint_threshold__len_of_mask": (["counts every entry of the mask"], [4]),
     "naive_bayes_log_odds__copy_paste_v0": (["`v0` is the wrong variable"], [8]),
     "pca_project__uncentred_nosign": (["Subtract the training mean", "its sign"], []),
-    "pooled_covariance__removed_np_mat": (["no function `mat`", "not a plain array"], [6, 7]),
+    "pooled_covariance__removed_np_mat": (
+        ["no function called `mat`", "not a plain array"],
+        [6, 7],
+    ),
     "pooled_covariance__shortcut_and_ridge": (["does not belong here", "the shortcut"], [8]),
     "pooled_covariance__two_by_two_by_hand": (["number of columns of `X`", "to be 2"], []),
     "pooled_covariance__unbiased_ridge": (["unbiased", "to the diagonal"], [8, 9]),
@@ -84,6 +91,34 @@ def test_the_true_cause_is_given(launcher, title):
 def test_a_sample_is_located_and_no_pointer_is_wrong(launcher):
     titles = random.Random(0).sample(sorted(LABELLED.keys() - {*CAUSES, *BEYOND_THE_SEARCH}), 40)
     assert [title for title in titles if check_answer(LABELLED[title], launcher).is_missed] == []
+
+
+def test_an_answer_passes_when_the_last_hint_is_followed(launcher):
+    titles = random.Random(1).sample(sorted(LABELLED), 25)
+    # In the first the slip is on two lines, and in the second a statement moves.
+    titles += ["log_posterior__priors_swapped", "shared_covariance__return_in_loop"]
+    followed = [
+        replace(LABELLED[title], text=f"# repaired\n{source}")
+        for title in titles
+        if (source := with_the_hint_followed(LABELLED[title], launcher))
+    ]
+    assert len(followed) > 15
+    results = {answer.title: check_answer(answer, launcher).result for answer in followed}
+    assert [title for title, result in results.items() if result.status != "passed"] == []
+
+
+def with_the_hint_followed(answer, launcher):
+    """Its normal form with each repair put in, or nothing unless they are said to mend it all."""
+    with checker_of(answer, launcher) as checker:
+        faults, repairs = checker.located(answer.exercise).faults, checker.repairs(answer.exercise)
+    if len(repairs) != len(faults) or any("check the rest too" in f.message for f in faults):
+        return ""
+    source = ast.unparse(ast.parse(answer.source))
+    for fault, code in repairs:
+        margins = (" " * width for width in range(0, 28, 4))
+        margin = next(m for m in margins if f"\n{indent(fault.code, m)}\n" in f"\n{source}\n")
+        source = source.replace(indent(fault.code, margin), indent(code, margin), 1)
+    return source
 
 
 def test_a_second_search_finds_the_same(launcher):

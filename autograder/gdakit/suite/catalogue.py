@@ -78,12 +78,7 @@ def mistake(
 
     `at` is a regular expression for the line on which it is usually typed, or several in order.
     """
-    places = (at,) if isinstance(at, str) else tuple(at)
-    for place in places:
-        try:
-            re.compile(place)
-        except re.error as error:
-            raise ValueError(f"`at={place!r}` is not a regular expression: {error}") from None
+    places = tuple(map(_place, at if isinstance(at, tuple | list) else [at]))
     if not 0 <= credit < 1:
         raise ValueError("a mistake's credit must be at least 0 and less than 1")
     if implementation is None:
@@ -93,6 +88,16 @@ def mistake(
     name = implementation.__name__.strip("_").replace("_", "-").lower()
     share = credit or (Credit.SMALL_CONSTANT if fit else 0.0)
     return KnownMistake(name, paragraph_of(implementation), share, [implementation], fit, places)
+
+
+def _place(at: object) -> str:
+    if not isinstance(at, str) or not at:
+        raise ValueError(f"`at` takes regular expressions as strings, and {at!r} is not one")
+    try:
+        re.compile(at)
+    except re.error as error:
+        raise ValueError(f"`at={at!r}` is not a regular expression: {error}") from None
+    return at
 
 
 def mistakes_in(module: ModuleType) -> list[KnownMistake]:

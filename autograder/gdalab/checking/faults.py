@@ -9,12 +9,14 @@ from gdalab.checking.searches import Located
 from gdalab.diagnosis.diagnose import Diagnosis
 from gdalab.display.wording import WHOLE_PIECE, listed
 from gdalab.execution.program import Program
+from gdalab.locating.drafts import shortened
 from gdalab.locating.findings import Spot
 from gdalab.locating.functions import OwnFunction, own_functions
 from gdalab.results import ExerciseResult, Fault
 
 _NOT_IN_THE_CODE = ("not-attempted", "syntax-error", "earlier-exercise")
 _LONGEST_LINE = 300
+_LONGEST_QUOTED = 100
 _TIED = "A small change to {} would mend this, so the fault is on one of them."
 _FLOAT = re.compile(r"(?<![\w.])(?:(?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)", re.ASCII)
 _TOKEN = re.compile(rf"{_FLOAT.pattern}|\w+|\S")
@@ -72,10 +74,11 @@ def with_faults(
 def repairs_in(
     name: str, program: Program, functions: list[OwnFunction], located: Located | None
 ) -> list[tuple[Fault, str]]:
-    """Each fault that an edit mends, with the code that it becomes."""
+    """Each fault that an edit mends, with all the code that changes and what that becomes."""
     lines = _Lines(name, program, functions)
     spots = [spot for spot, _ in located.spots if spot.repaired] if located else []
-    return [(fault, spot.repaired) for spot in spots if (fault := lines.fault_at(spot))]
+    placed = [(spot, fault) for spot in spots if (fault := lines.fault_at(spot))]
+    return [(replace(fault, code=spot.replaced), spot.repaired) for spot, fault in placed]
 
 
 def _explanation(known: Diagnosis | None) -> str:
@@ -128,10 +131,10 @@ class _Lines:
         return fault
 
     def _quoted(self, line: int) -> str:
-        if (location := self._location(line)) is None:
-            return ""
-        code = self._program.line_at(location).strip()[:_LONGEST_LINE].replace("`", "'")
-        return f"{self._place(line)} (`{code}`)"
+        """In its normal form, which is whole and has no comment."""
+        function, own_line = self._owners[line]
+        place, statement = self._place(line), function.text.split("\n")[own_line]
+        return place and f"{place} (`{shortened(statement.strip(), _LONGEST_QUOTED)}`)"
 
     def right_so_far(self, variables: list[tuple[int, str]]) -> str:
         found = [f"`{name}` ({place})" for line, name in variables if (place := self._place(line))]
@@ -139,8 +142,9 @@ class _Lines:
             return ""
         verb = "holds a value" if len(found) == 1 else "hold values"
         return (
-            f"No small change makes it pass. On one of the cases, {listed(found, '{}')} {verb}"
-            " that a right answer also computes, so look at the other lines first."
+            "The search found no small change that makes it pass. On one of the cases,"
+            f" {listed(found, '{}')} {verb} that a right answer also computes, so look at the"
+            " other lines first."
         )
 
     def _location(self, line: int, snippet: str = "") -> Location | None:

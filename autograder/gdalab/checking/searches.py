@@ -16,7 +16,7 @@ from gdalab.locating.intermediates import obscurity, telling_case
 from gdalab.locating.odds import Odds
 from gdalab.locating.suspects import suspects_in
 
-_USUAL_PLACE = "Your results show a known mistake, and it is usually made on a line like this one."
+_USUAL_PLACE = "The mistake that your results show is usually made on a line like this one."
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,9 @@ class Searcher:
         is_single = mistake is not None and mistake.is_complete and len(mistake.names) == 1
         texts = [function.text for function in functions]
         lines = "\n".join(texts).split("\n")
-        suspects = self._suspects(mistake.names[0], lines) if mistake else []
-        request = Locate(self._brief, [f.name for f in functions], texts, Odds(is_single, suspects))
+        suspects = self._suspects(mistake.names[0], lines) if mistake else {}
+        odds = Odds(is_single, list(suspects))
+        request = Locate(self._brief, [f.name for f in functions], texts, odds)
         if (found := guest.locate(request, len(self.exercise.cases), budget)) is None:
             return None
         located = self._named(found, mistake, is_single)
@@ -61,7 +62,8 @@ class Searcher:
         is_placed = has_repair or any(spot.line in suspects for spot, _ in located.spots)
         if is_placed or len(suspects) != 1 or not mistake or len(mistake.names) > 1:
             return located
-        return Located([(Spot(suspects[0], _USUAL_PLACE), mistake)])
+        ((line, part),) = suspects.items()
+        return Located([(Spot(line, _USUAL_PLACE, part), mistake)])
 
     def _named(self, found: Findings, mistake: Diagnosis | None, is_single: bool) -> Located:
         for half in [] if is_single else found.halves:
@@ -78,7 +80,7 @@ class Searcher:
         unmended = [group.name for group in self._failing(found.left)]
         return Located(spots, self._known_in(found.left), found.right, unmended)
 
-    def _suspects(self, name: str, lines: list[str]) -> list[int]:
+    def _suspects(self, name: str, lines: list[str]) -> dict[int, str]:
         places = (mistake.places for mistake in self.exercise.mistakes if mistake.name == name)
         return suspects_in(lines, next(places, ()))
 

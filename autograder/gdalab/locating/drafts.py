@@ -28,7 +28,7 @@ class Edit:
     renames: bool = False  # it puts a name that may have been meant in the place of another
 
     def words(self) -> str:
-        return self.message.format(*(f"`{_shortened(ast.unparse(node))}`" for node in self.about))
+        return self.message.format(*(f"`{shortened(ast.unparse(node))}`" for node in self.about))
 
     def snippet(self) -> str:
         return ast.unparse(self.about[0]) if self.about else ""
@@ -77,7 +77,8 @@ def indent_of(text: str) -> str:
     return text[: len(text) - len(text.lstrip(" "))]
 
 
-def _shortened(code: str) -> str:
+def shortened(code: str, longest: int = _LONGEST_SNIPPET) -> str:
+    """To stand between backticks in a sentence."""
     code = code.partition("\n")[0].replace("`", "'")
-    half = _LONGEST_SNIPPET // 2
-    return code if len(code) <= _LONGEST_SNIPPET else f"{code[:half]} … {code[-half:]}"
+    half = longest // 2
+    return code if len(code) <= longest else f"{code[:half]} … {code[-half:]}"

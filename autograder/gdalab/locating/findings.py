@@ -25,11 +25,12 @@ class Brief:
 
 @dataclass(frozen=True)
 class Spot:
-    """One fault: its `line`, the `snippet` of it that is wrong, and the line as `repaired`.
+    """One fault: its `line`, and the `snippet` of it that is wrong.
 
-    The slip is `repeated` on other lines, and edits of the `rivals` did as well. `alone` holds the
-    outcomes when this is the only fault that is left, where they are known. `is_tied` says that a
-    rival is just as likely as `line`.
+    It is mended by putting the `repaired` lines in the place of the `replaced` ones. The slip is
+    `repeated` on other lines, and edits of the `rivals` did as well. `is_tied` says that a rival is
+    just as likely as `line`. `alone` holds the outcomes when this is the only fault that is left,
+    where they are known.
     """
 
     line: int
@@ -40,6 +41,7 @@ class Spot:
     rivals: list[int] = field(default_factory=list)
     alone: list[Outcome] = field(default_factory=list)
     is_tied: bool = False
+    replaced: str = ""
 
 
 @dataclass(frozen=True)

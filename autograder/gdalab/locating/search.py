@@ -142,7 +142,7 @@ class _Search:
             evident_fault(self._runner, draft, target.case, seen)
             or argument_left_behind(draft, seen, self._brief.helpers)
             or misjudging_guard(draft, target.case, seen)
-            or only_line_left(draft, seen, target)
+            or (None if len(self._odds.suspects) == 1 else only_line_left(draft, seen, target))
         )
         # Extreme input may show a fault of another kind than the one that has no line.
         is_tame = target.case.group.kind == "ordinary" and _is_finite(seen)

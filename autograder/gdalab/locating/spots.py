@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import dataclass, field, replace
 
-from gdalab.locating.drafts import Draft, Edit
+from gdalab.locating.drafts import Draft, Edit, indent_of
 from gdalab.locating.edits.sites import NUMPY
 from gdalab.locating.examiner import Examiner
 from gdalab.locating.findings import Spot
@@ -30,8 +30,9 @@ def spots_of(chain: list[Made], examiner: Examiner) -> list[Spot]:
     spots: list[Spot] = []
     for made in chain:
         spot, edit = spot_of(made), made.edit
-        if spots and spot.line == spots[-1].line and _rewrites(edit, chain[len(spots) - 1].edit):
-            spots[-1] = replace(spots[-1], repaired=spot.repaired)
+        earlier = chain[len(spots) - 1]
+        if spots and spot.line == spots[-1].line and _rewrites(edit, earlier.edit):
+            spots[-1] = _with_repair(spots[-1], earlier.draft, made)
             continue
         # It must not quote what an earlier edit wrote, which would give that repair away.
         if spots and any(ast.unparse(node).partition("\n")[0] not in typed for node in edit.about):
@@ -61,23 +62,29 @@ def spot_of(made: Made) -> Spot:
     others = [other for other in made.rivals if origins[other.line] not in {line, *repeated}]
     rivals = {origins[other.line] for other in others if other.cost <= edit.cost + 2 * AS_LIKELY}
     message = edit.words().replace(NUMPY, "np")
-    spot = Spot(line, message, edit.snippet(), _repaired(made), sorted(repeated), sorted(rivals))
-    return replace(spot, is_tied=any(other.cost <= edit.cost + _TIE for other in others))
+    is_tied = any(other.cost <= edit.cost + _TIE for other in others)
+    spot = Spot(line, message, edit.snippet(), repeated=sorted(repeated), rivals=sorted(rivals))
+    return _with_repair(replace(spot, is_tied=is_tied), made.draft, made)
 
 
-def _repaired(made: Made) -> str:
-    """The new line or, where statements were moved, all of them from the first to the last."""
-    edit, draft = made.edit, made.draft
-    new = [line.strip() for text in edit.changes.values() for line in text.split("\n")]
-    is_moved = any(draft.lines[line].strip() in new for line in edit.changes)
-    if not is_moved and len(new) == len(edit.changes):
-        return "\n".join(_tidied(edit.changes[line].strip()) for line in sorted(edit.changes))
-    position = draft.tree.body.index(draft.function_at(edit.line))
-    whole = ast.unparse(draft.edited(edit).tree.body[position]).replace(NUMPY, "np")
-    return "\n".join(line for line in whole.split("\n") if line.strip() != "pass")
+def _with_repair(spot: Spot, before: Draft, made: Made) -> Spot:
+    """With the run of lines in which `before` and the draft after `made` differ."""
+    old, new = _tidy_lines(before), _tidy_lines(made.draft.edited(made.edit))
+    # At least one line stays on each side, so that an addition or a removal has a place.
+    while min(len(old), len(new)) > 1 and old[0] == new[0]:
+        del old[0], new[0]
+    while min(len(old), len(new)) > 1 and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    margin = min(len(indent_of(line)) for line in [*old, *new])
+    replaced, repaired = ("\n".join(line[margin:] for line in lines) for lines in (old, new))
+    return replace(spot, replaced=replaced, repaired=repaired)
 
 
-def _tidied(line: str) -> str:
-    prefix, suffix = "if _:\n pass\n" * line.startswith("elif"), " pass" * line.endswith(":")
-    lines = ast.unparse(ast.parse(prefix + line + suffix)).replace(NUMPY, "np").split("\n")
-    return lines[2 if prefix else 0] if suffix else "\n".join(lines)
+def _tidy_lines(draft: Draft) -> list[str]:
+    """Without needless brackets, and without the `pass` that stands where a statement was."""
+    lines = [line for line in ast.unparse(draft.tree).replace(NUMPY, "np").split("\n") if line]
+    return [
+        line
+        for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+        if line.strip() != "pass" or indent_of(line) not in (indent_of(above), indent_of(below))
+    ]

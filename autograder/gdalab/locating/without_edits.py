@@ -118,6 +118,8 @@ def only_line_left(draft: Draft, seen: Observation, target: Target) -> Spot | No
             match node:
                 case ast.If(_, [ast.Raise()]) | ast.Import() | ast.ImportFrom() | ast.FunctionDef():
                     pass
+                case ast.If(_, [ast.Return()]) if node.lineno not in seen.scopes:
+                    pass  # a special case that did not arise
                 case ast.Assign([ast.Name()], value) if value in cleared:
                     pass
                 case ast.Return(ast.Name()):

@@ -39,9 +39,9 @@ def hints_markdown(exercise: Exercise, steps: range) -> str:
 def repairs_markdown(result: ExerciseResult, repairs: list[tuple[Fault, str]]) -> str:
     """The last hint. `repairs` are the faults that an edit mends, each with its new code."""
     name = result.name
-    parts = [f"**Last hint for `{name}`: your own code, repaired.**"]
+    parts = [f"**Last hint for `{name}`{': your own code, repaired' if repairs else ''}.**"]
     for fault, code in repairs:
-        parts += [f"In {fault.place}, in place of", _block(fault.code), "try", _block(code)]
+        parts += [f"At {fault.place}, in place of", _block(fault.code), "try", _block(code)]
     if repairs:
         parts.append(f'Work out why that helps, and then run `check("{name}")` again.')
     elif result.status == "passed":
@@ -51,7 +51,7 @@ def repairs_markdown(result: ExerciseResult, repairs: list[tuple[Fault, str]]) -
     elif result.status == "not-attempted":
         parts.append("Write an answer first, even a wrong one, and run its cell.")
     else:
-        parts.append(f'No small change makes it pass. `check("{name}")` says what is known.')
+        parts.append(f'The search found no small repair. `check("{name}")` says what is known.')
     return "\n\n".join(parts)
 
 

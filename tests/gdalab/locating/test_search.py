@@ -233,6 +233,19 @@ def test_lines_that_tie_are_quoted_and_neither_is_marked_if_the_mistake_is_named
     assert fault.line == 3
 
 
+def test_a_usual_place_is_marked_inside_a_long_statement(check):
+    source = answer("return float(  # `wide`", "    x.max() - x.min()", ")")
+    (fault,) = check(source, exercise=with_a_mistake(r"min\("))[0].faults
+    assert (fault.line, fault.part) == (3, "x.min()")
+
+
+def test_a_special_case_that_did_not_arise_is_not_the_line_left(check):
+    source = answer("if len(x) < 2:", "    return 0.0", "d = np.diff(x)", "return np.cosh(d[0])")
+    stored = [fingerprint(np.diff(telling_case(ROUGHNESS).args[0]))]
+    (fault,) = check(source, exercise=replace(ROUGHNESS, intermediates=stored))[0].faults
+    assert fault.line == 5
+
+
 def test_digits_that_are_lost_in_a_subtraction_are_blamed_on_it(check):
     far = Group("far from 0", "edge", 1)
     cases = [

@@ -53,7 +53,7 @@ _CONFUSED = [
     "append extend",
     "logical_and logical_or",
     "bincount unique",
-    "dstack stack concatenate",
+    "dstack stack",
     "cumsum cumprod",
 ]
 _ALTERNATIVES: dict[str, dict[str, float]] = {}
@@ -64,6 +64,8 @@ for _row in map(str.split, _CONFUSED):
                 _ALTERNATIVES.setdefault(_name, {}).setdefault(_other, 1 + 0.3 * _rank)
 for _name, _other in (("max", "min"), ("argmax", "argmin"), ("hstack", "column_stack")):
     _ALTERNATIVES[_name][_other] = _ALTERNATIVES[_other][_name] = 0.95
+_ALTERNATIVES["sum"]["mean"] = _ALTERNATIVES["sum"].pop("average")
+_ALTERNATIVES["concatenate"]["stack"] = 1.3
 # No edit may bring in `empty`, whose entries differ from run to run.
 _ALTERNATIVES |= {"empty": {"zeros": 0.5}, "empty_like": {"zeros_like": 0.5}}
 _MAKING = (
@@ -182,7 +184,7 @@ def _other_functions(site: Site, node: ast.Call, call: Applied) -> Rewrites:
                 code = (
                     f"{other}({arguments})" if other in site.around.helpers else call.renamed(other)
                 )
-                missing = f"There is no function `{name}` there."
+                missing = f"There is no function called `{name}`."
                 yield Rewrite(code, 1, missing, habit=name + other, renames=True)
         if call.owner.startswith("math.") or not call.owner:
             message = "{0} works on single numbers, not on arrays."

@@ -23,9 +23,10 @@ _STEPS = [
     ("1 - {}", 2.4, "{0} is the complement of what is needed."),
     ("1 / {}", 2.8, "{0} is upside down."),
 ]
+COMPLEMENT = "{0} stands where its complement belongs."
 NOT_CENTRED = "{0} is not centred."
 MISSING = {
-    "/": "A division of {0} is missing.",
+    "/": "{0} still has to be divided by something.",
     "*": "{0} lacks a factor.",
     "-": "Something is not subtracted from {0}.",
     "+": "{0} lacks a term.",
@@ -213,11 +214,13 @@ def _steps(site: Site, shape: tuple[int, ...]) -> Rewrites:
             cost -= extra  # as in `exp(-z)`
         cost += _of_a_conversion(site) if "_numpy_" in step or "**" in step else extra
         yield Rewrite(step.format(code), cost, message, habit=step if site.is_whole else "")
+    complement = f"1 - {code}"
     if isinstance(site.node, ast.Name) and not shape and kind_of(site.value()) == "f":
-        message = "{0} stands where its complement belongs."
-        yield Rewrite(
-            f"1 - {code}", 1.7 if 0 < site.value() < 1 else 2.6, message, habit=f"1-{code}"
-        )
+        # Where both are in use, each is easily put in the other's place.
+        is_in_use = any(complement in line for line in site.around.draft.lines)
+        cost = 0.7 if is_in_use else 1.7 if 0 < site.value() < 1 else 2.6
+        if ast.unparse(site.parent) != complement:
+            yield Rewrite(complement, cost, COMPLEMENT, habit=complement, rearranges=is_in_use)
         if 0 < site.value() < 1 and isinstance(site.parent, ast.Call):
             message = "{0} is a probability, not the odds."
             yield Rewrite(f"{code} / (1 - {code})", 2, message, habit="odds")

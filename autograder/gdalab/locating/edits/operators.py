@@ -3,6 +3,7 @@
 import ast
 from itertools import combinations
 
+from gdalab.locating.edits.omissions import COMPLEMENT
 from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, kind_of
 
 SYMBOLS: dict[type, str] = {
@@ -146,6 +147,8 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Rewrites:
     for plain, logged in ((left, right), (right, left)) if symbol == "*" and site.is_whole else ():
         message = "{0} multiplies a logarithm as if it were a plain factor."
         yield Rewrite(f"{NUMPY}.log({plain}) + {logged}", 2, message)
+    if symbol == "-" and ast.unparse(node.left) == "1" and isinstance(node.right, ast.Name):
+        yield Rewrite(right, 0.9, COMPLEMENT, habit=f"1 - {right}", rearranges=True)
     if symbol == "+" and _is_a_root(node.left):
         message = "{2} is added after the root has been taken."
         yield Rewrite(f"{NUMPY}.sqrt({left} ** 2 + {right})", 1.8, message, about)
@@ -158,7 +161,13 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Rewrites:
     yield Rewrite(left, cost, f"The {role} {{2}} does not belong here.", about, habit)
     if symbol in "+-*@/":
         kept = f"-{right}" if symbol == "-" else right
-        yield Rewrite(kept, 1.7, "{1} does not belong here.", about, f"drop{left}{symbol}")
+        yield Rewrite(
+            kept,
+            1.45 if isinstance(node.left, ast.Constant) else 1.7,
+            "{1} does not belong here.",
+            about,
+            f"drop{left}{symbol}",
+        )
 
 
 def _is_a_root(term: ast.expr) -> bool:
