@@ -54,6 +54,7 @@ BEYOND_THE_SEARCH = {
     "fisher_criterion__half_normalised",
     "fisher_predict__shrink_mean",
     "gaussian_log_density__inverse_det_row_sums",
+    "gaussian_log_density__norm_not_squared",
     "linear_discriminants__cholesky_once",
     "pooled_covariance__removed_np_mat",
     "pooled_covariance__upper_only_dof",
