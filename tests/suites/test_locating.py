@@ -50,7 +50,6 @@ BEYOND_THE_SEARCH = {
     "balanced_accuracy__table_transposed",
     "cross_validate_alpha__count_carried_over",
     "discriminant_axes__whiten_order_unit",
-    "e_step__k_from_labels_underflow",
     "fisher_criterion__half_normalised",
     "fisher_predict__shrink_mean",
     "gaussian_log_density__inverse_det_row_sums",

@@ -101,7 +101,7 @@ def _of_undoing(change: _Change) -> float:
     """A step that reverses a sign, an order or an operation which an earlier line chose."""
     step, is_variable = change.step, bool(change.variable_in(change.site.node))
     if step in ("-$", "1 - $", "sorted($)"):
-        return 0.3 * is_variable
+        return 0.3 * (is_variable and not isinstance(change.site.parent, ast.Call))
     if "::-1" in step:
         return 0.4
     if step.endswith(".ravel()") and ("reshape" in change.old or "None" in change.old):
@@ -127,8 +127,11 @@ def _of_a_last_step(change: _Change) -> float:
         case ast.Return(ast.Tuple()):  # each part of a result is finished where it is made
             return 0.5 * bool(change.variable_in(change.site.node))
         case ast.Return(ast.Call(ast.Name(), [result], []) | result) if change.variable_in(result):
-            # A variable is returned too soon, unless all that is wrong is the form it was given.
-            return 0.1 if change.step in ("$.T", "$.real") else -0.45
+            # A variable is returned too soon, unless it is wrongly filled or in the wrong form.
+            is_filled = re.search(
+                rf"^ *{change.variable_in(result)}\[.*\] = ", change.above, re.MULTILINE
+            )
+            return 0.1 if is_filled or change.step in ("$.T", "$.real") else -0.45
     return 0
 
 
@@ -152,6 +155,9 @@ def _of_a_replacement(change: _Change) -> float:
         case ast.Assign([ast.Name(name)], ast.BinOp() as value) if value is change.site.node:
             if code.isidentifier() and code != name and re.search(rf"\b{code}\b", change.below):
                 return 1.4  # the fault is likelier to be that later lines mix the two up
+        case ast.Assign([ast.Name(name)], ast.Call(ast.Name(called))) if change.site.is_whole:
+            if len(name) > 3 and name in called and called not in code:
+                return 1.2  # the variable is named for what it holds
     match change.site.node:
         case ast.BinOp(left, ast.Add() | ast.Sub(), ast.BinOp(ast.Constant(), _, term) | term):
             # The sign of a variable is likelier to be wrong where it is worked out.

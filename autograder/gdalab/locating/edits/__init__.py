@@ -10,7 +10,7 @@ from typing import Any
 from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.edits.calls import call_edits
 from gdalab.locating.edits.omissions import NOT_CENTRED, omission_edits
-from gdalab.locating.edits.operators import operator_edits
+from gdalab.locating.edits.operators import NO_ALLOWANCE, operator_edits
 from gdalab.locating.edits.precision import cancellation_in, precision_edits
 from gdalab.locating.edits.reductions import reduction_edits
 from gdalab.locating.edits.sites import Rewrite, Rewrites, Site, Surroundings
@@ -46,8 +46,8 @@ def edits_of(
         edits += [*_expression_edits(around, right), *statement_edits(around, error)]
     if seen.undefined:
         edits = list(_definitions(edits, draft, seen))
-    elif cancellation_in(draft, seen):  # centring anywhere above it would hide the fault
-        edits = [edit for edit in edits if edit.message != NOT_CENTRED]
+    elif cancellation_in(draft, seen):  # centring above it, or going round it, would hide it
+        edits = [edit for edit in edits if edit.message not in (NOT_CENTRED, NO_ALLOWANCE)]
     edits.sort(key=lambda edit: (edit.cost, edit.line, edit.changes.get(edit.line, "")))
     different: dict[object, Edit] = {}
     for edit in edits:

@@ -260,9 +260,9 @@ def _steps(site: Site, shape: tuple[int, ...]) -> Rewrites:
     for name, parameters in site.around.helpers.items() if shape and site.is_whole else ():
         message = f"{{0}} still needs the step that `{name}` does."
         if len(parameters) == 1:
-            yield Rewrite(
-                f"{name}({code})", 1.7 if isinstance(site.parent, ast.Return) else 2.2, message
-            )
+            cost = 1.7 if isinstance(site.parent, ast.Return) else 2.2
+            # A division by its length is the student's own attempt at such a last step.
+            yield Rewrite(f"{name}({code})", 0.9 if "/ np.linalg.norm(" in code else cost, message)
         for other in sorted(site.around.unused & site.scope.keys()) if len(parameters) == 2 else ():
             yield Rewrite(f"{name}({code}, {other})", 1.8, message)
 

@@ -39,6 +39,7 @@ MEANT: dict[str, dict[str, float]] = {
 }
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "@": 2, "//": 2, "%": 2, "**": 3}
 _LONGEST_CHAIN = 9
+NO_ALLOWANCE = "{0} makes no allowance for rounding."
 _ONLY = {
     "/": "Only {1} is divided by {2}.",
     "*": "Only {1} is multiplied by {2}.",
@@ -149,6 +150,9 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Rewrites:
         yield Rewrite(f"{NUMPY}.log({plain}) + {logged}", 2, message)
     if symbol == "-" and ast.unparse(node.left) == "1" and isinstance(node.right, ast.Name):
         yield Rewrite(right, 0.9, COMPLEMENT, habit=f"1 - {right}", rearranges=True)
+    if symbol == "+" and right == f"{left}.T":
+        code = f"{site.code()} - {NUMPY}.diag({NUMPY}.diag({left}))"
+        yield Rewrite(code, 1.2, "{0} counts the diagonal twice.")
     if symbol == "+" and _is_a_root(node.left):
         message = "{2} is added after the root has been taken."
         yield Rewrite(f"{NUMPY}.sqrt({left} ** 2 + {right})", 1.8, message, about)
@@ -292,9 +296,10 @@ def _comparisons(site: Site, node: ast.Compare) -> Rewrites:
                 scale = f"{NUMPY}.max({NUMPY}.abs({name}))"
                 message = "{0} uses a fixed cut-off, whatever the scale of the values."
                 yield Rewrite(f"{codes[0]} {symbols[0]} {codes[1]} * {scale}", 2.6, message)
-    if symbols in (["=="], ["!="], [">"], ["<="]) and kind_of(site.value(node.left)) == "f":
+    is_a_cut_off = symbols in ([">"], ["<="]) and site.shape(node.comparators[0]) == ()
+    if (is_a_cut_off or symbols in (["=="], ["!="])) and kind_of(site.value(node.left)) == "f":
         negation = "" if symbols[0] in ("==", "<=") else "~"
-        message = "{0} makes no allowance for rounding."
+        message = NO_ALLOWANCE
         for margin in ("1e-9", "1e-14"):
             yield Rewrite(
                 f"{negation}(_numpy_.abs({codes[0]} - {codes[1]}) <= {margin})", 1.8, message

@@ -66,6 +66,10 @@ def _steadier_difference(site: Site, node: ast.BinOp) -> Rewrites:
 
 def _steadier(site: Site, call: Applied, subject: ast.expr) -> Rewrites:
     """The same mathematics, in a form that neither overflows nor underflows."""
+    if call.name == "exp" and site.shape(subject):
+        powers = site.code(subject)
+        shifted = call.on(f"{powers} - {powers}.max(axis=-1, keepdims=True)")
+        yield Rewrite(shifted, 1.5, "{0} overflows or underflows for extreme values.")
     if call.name == "log" and isinstance(subject, ast.Call):
         inner = Applied.of(site, subject)
         message = "{1} overflows or underflows before its logarithm is taken."

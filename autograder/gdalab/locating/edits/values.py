@@ -160,7 +160,7 @@ def _numbers(site: Site, value: float) -> Rewrites:
     for name in ("pi", "e"):
         if abs(value - getattr(np, name)) < 0.05:
             yield Rewrite(f"{NUMPY}.{name}", 0.5, "{0} has too few digits.", habit=name)
-    if site.is_whole or called == "full":
+    if (site.is_whole or called == "full") and not 0 < value < 0.01:
         for limit in ("-", ""):
             yield Rewrite(f"{limit}{NUMPY}.inf", 0.95, "{0} is the wrong value to start from.")
     if isinstance(parent, ast.arguments):
