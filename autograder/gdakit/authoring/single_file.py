@@ -24,15 +24,16 @@ LIBRARIES = ("numpy", "matplotlib", "ipywidgets", "jinja2", "cloudpickle", "psut
 
 _LINE_LENGTH = 4000  # few lines, for the editors that do not fold the cell
 # Folders compress better together. But an edit adds its whole part to the history of each of the
-# four built notebooks, which may grow by 100 KB in all, so a part of code stays under 25 KB.
+# four built notebooks, which may grow by 100 KB in all, so a part of code stays under 24 KB.
 _PACKED_WITH = {
     "gdalab": "gdalab/execution",
-    "gdalab/checking": "gdalab/locating",
+    "gdalab/checking": "gdalab/display",
     "gdalab/datasets": "gdalab/display",
     "gdalab/display/templates": "gdalab/display",
     "gdalab/guests": "gdalab/notebook",
     "gdalab/judging": "gdalab/diagnosis",
     "gdalab/local": "gdalab/notebook",
+    "gdalab/locating/edits/statements.py": "gdalab/locating",
 }
 _FOLDED_AND_LOCKED = {
     "cellView": "form",  # Colab
@@ -102,7 +103,8 @@ def _in_parts(files: dict[str, str]) -> list[dict[str, str]]:
     parts: dict[str, dict[str, str]] = defaultdict(dict)
     for path, text in files.items():
         folder = str(PurePosixPath(path).parent)
-        part = path if path.endswith(".csv") else _PACKED_WITH.get(folder, folder)
+        packed_with = _PACKED_WITH.get(path) or _PACKED_WITH.get(folder, folder)
+        part = path if path.endswith(".csv") else packed_with
         parts[part][path] = shortened(path, text)
     return list(parts.values())
 
