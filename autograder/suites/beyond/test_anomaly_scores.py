@@ -48,7 +48,7 @@ def test_shapes(student, rng):
 @extreme("far rows", weight=2)
 def test_far(student, rng):
     """Sum over the classes in log space, row by row: a far row's density rounds to 0."""
-    student.anomaly_scores.agrees(*tiny(), np.array([[204.0]]), tolerance=FAR)
+    student.anomaly_scores.agrees(*tiny(), np.array([[204.0], [2]]), tolerance=FAR)
     X_normal, y_normal, X = problem(rng, (8, 11), d=2, n=3)
     X[1, 0] += 250
     student.anomaly_scores.agrees(X_normal, y_normal, X, tolerance=FAR)

@@ -2,6 +2,7 @@ import numpy as np
 
 from gdakit.suite import Tolerance, edge, extreme, ordinary
 
+from .. import synthetic
 from . import data
 
 FAR = Tolerance(1e-7)
@@ -16,6 +17,8 @@ def test_ordinary(student, rng):
     student.e_step.agrees(*data.partly_labelled(rng, (1, 2, 1, 1), unknown=4, d=3))
     for d in (2, 3):
         student.e_step.agrees(*data.partly_labelled(rng, (1, 2), unknown=3, d=d))
+    # One row has no class above ½, so a hard assignment is not the rounded posterior.
+    student.e_step.agrees(*data.partly_labelled(synthetic.fixed(5), (1, 1, 1), unknown=3, d=2))
 
 
 @edge("all labels, none, or none for a class", weight=2)

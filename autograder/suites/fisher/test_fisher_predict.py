@@ -56,6 +56,8 @@ def test_low_side(student, rng, reference):
 def test_shrinkage(student, rng, reference):
     """The direction must be found with the given shrinkage."""
     student.fisher_predict.agrees(*data.five_rows(), by_hand(), shrinkage=1.0)
+    X_train, y_train = data.five_rows()
+    student.fisher_predict.agrees(X_train, 1 - y_train, by_hand(), shrinkage=1.0)
     seeded(student, rng, reference, (8, 5), 4, rng.uniform(0.6, 0.9), high=1)
     seeded(student, rng, reference, (4, 9), 3, rng.uniform(0.2, 0.4), high=0)
 

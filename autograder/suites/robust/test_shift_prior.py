@@ -10,6 +10,7 @@ def test_ordinary(student, rng):
     """Subtract the old prior's log-odds and add the new prior's."""
     student.shift_prior.agrees(np.array([0.0, 2.0]), 0.5, 0.2, tolerance=LOG_ODDS)
     student.shift_prior.agrees(np.array([-1.0, 1.0]), 0.2, 0.75, tolerance=LOG_ODDS)
+    student.shift_prior.agrees(np.array([0.5, -3.0]), 0.4, 0.6, tolerance=LOG_ODDS)
     old, new = rng.uniform(0.6, 0.9), rng.uniform(0.05, 0.3)
     student.shift_prior.agrees(rng.uniform(-4, 4, 6), old, new, tolerance=LOG_ODDS)
 
