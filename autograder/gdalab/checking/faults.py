@@ -126,7 +126,7 @@ class _Lines:
     def unless_tied(self, spot: Spot, fault: Fault) -> Fault:
         """Of lines that tie, none is marked if the mistake's name already says what is wrong."""
         tied = [self._quoted(line) for line in sorted([spot.line, *spot.rivals])]
-        if spot.is_tied and fault.mistake and all(tied):
+        if spot.rivals and fault.mistake and all(tied):
             return Fault(mistake=fault.mistake, message=_TIED.format(listed(tied, "{}", "or")))
         return fault
 

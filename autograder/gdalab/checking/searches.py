@@ -16,6 +16,7 @@ from gdalab.locating.intermediates import obscurity, telling_case
 from gdalab.locating.odds import Odds
 from gdalab.locating.suspects import suspects_in
 
+_CASES_WITH_KNOWN_RESULTS = 3
 _USUAL_PLACE = "The mistake that your results show is usually made on a line like this one."
 
 
@@ -98,8 +99,11 @@ class Searcher:
         order = sorted(range(len(cases)), key=lambda index: obscurity(cases[index]))
         chosen = telling_case(exercise)
         telling = next((index for index in order if cases[index] is chosen), -1)
-        named = (mistake for mistake in exercise.mistakes if chosen and not mistake.is_fitted)
-        known = [value for m in named if (value := m.traces[telling].value) is not None]
+        named = [mistake for mistake in exercise.mistakes if not mistake.is_fitted]
+        known = {
+            index: [value for m in named if (value := m.traces[index].value) is not None]
+            for index in order[:_CASES_WITH_KNOWN_RESULTS]
+        }
         brief = Brief(
             exercise.name, cases, order, self.earlier, telling, known, exercise.intermediates
         )

@@ -78,7 +78,6 @@ def findings_in(message: dict[str, Any], lines: int, cases: int) -> Findings:
             list(map(line_in, _items(fields.get("repeated"))[:_MOST_SPOTS])),
             list(map(line_in, _items(fields.get("rivals"))[:_MOST_SPOTS])),
             outcomes_in(fields.get("alone")),
-            fields.get("is_tied") is True,
             _text(fields.get("replaced", "")),
         )
 

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 
 from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.edits.sites import Site, Surroundings
+from gdalab.locating.edits.twins import for_the_other_class
 from gdalab.locating.running import Observation
 
 _CONVERTING = ("float", "int", "array", "asarray", "stack")
 # What the parts of a table's shape are usually called.
 _ROWS, _COLUMNS = ("m", "n"), ("d", "p", "dim", "n_features")
 _LABEL = re.compile(r"(?:== |\[)([01])\b")
-_OTHER_CLASS = str.maketrans("01", "10")
 _OPPOSITE = {"*": "/", "/": "*", "+": "-", "-": "+"}
 _SCALING = re.compile(r"2 \* \$|\(?\$\)? [*/] [\w.\[\]]+")
 _WITH_A_NAME = re.compile(r" ([-+*/]) \(*([^\W\d]\w*)")
@@ -196,6 +196,6 @@ def _agreement(target: ast.expr, value: ast.expr) -> float:
 def _of_symmetry(change: _Change) -> float:
     """Two lines that do the same for class 0 and class 1 are seldom wrong one at a time."""
     line = change.site.around.draft.lines[change.edit.line]
-    twin = line.translate(_OTHER_CLASS)
+    twin = for_the_other_class(line)
     has_twin = twin != line and twin in change.site.around.draft.lines
     return 0.5 * (has_twin and len(change.edit.changes) == 1)

@@ -10,7 +10,6 @@ from gdalab.locating.running import Attempt
 
 BATCH = 48
 RESERVE = 0.5  # the share of the steps that one draft leaves for those after it
-_STEPS_TO_COMPILE = 14
 # After a repair is found, edits that cost up to this much more are still tried.
 _LOOK_FURTHER = 0.85
 
@@ -59,7 +58,7 @@ class EditTrials:
                 if edit.cost <= self.limit and edit.line not in self._settled
             ]
             for edit, attempt in examiner.runner.attempts(self._draft, batch, self._target.case):
-                examiner.steps_left -= _STEPS_TO_COMPILE + examiner.steps_per_call
+                examiner.steps_left -= examiner.steps_per_edit
                 if not edit.is_fitted:
                     self.tried.append((edit, attempt))
                 if edit.line not in self._settled and self._target.may_be_met_by(attempt):

@@ -9,6 +9,7 @@ from gdalab.locating.findings import Brief
 from gdalab.locating.leads import Target
 from gdalab.locating.running import Observation, Runner
 
+_STEPS_TO_COMPILE = 14
 _MOST_STEPS_PER_CALL = 100  # so that even a slow answer gets its likeliest edits
 
 
@@ -23,9 +24,12 @@ class Examiner:
 
     def target(self, index: int) -> Target:
         brief = self.brief
-        if index != brief.telling:
-            return Target(brief.cases[index], [], [])
-        return Target(brief.cases[index], brief.known, brief.intermediates)
+        intermediates = brief.intermediates if index == brief.telling else []
+        return Target(brief.cases[index], brief.known.get(index, []), intermediates)
+
+    @property
+    def steps_per_edit(self) -> int:
+        return _STEPS_TO_COMPILE + self.steps_per_call
 
     def kind(self, index: int) -> str:
         return self.brief.cases[index].group.kind

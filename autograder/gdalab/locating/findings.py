@@ -11,7 +11,8 @@ class Brief:
     """All that a search knows of an exercise. A `.checks` file holds no less.
 
     `order` lists the cases' indices, the clearest first, and `helpers` the earlier exercises'
-    parameters. The results of `known` mistakes and the `intermediates` are for the case `telling`.
+    parameters. `known` has the results of known mistakes on the clearest cases. The `intermediates`
+    are for the case `telling`.
     """
 
     name: str
@@ -19,7 +20,7 @@ class Brief:
     order: list[int]
     helpers: dict[str, list[str]]
     telling: int
-    known: list[Any]
+    known: dict[int, list[Any]]
     intermediates: list[int]
 
 
@@ -28,9 +29,8 @@ class Spot:
     """One fault: its `line`, and the `snippet` of it that is wrong.
 
     It is mended by putting the `repaired` lines in the place of the `replaced` ones. The slip is
-    `repeated` on other lines, and edits of the `rivals` did as well. `is_tied` says that a rival is
-    just as likely as `line`. `alone` holds the outcomes when this is the only fault that is left,
-    where they are known.
+    `repeated` on other lines, and edits of the `rivals` did as well. `alone` holds the outcomes
+    when this is the only fault that is left, where they are known.
     """
 
     line: int
@@ -40,7 +40,6 @@ class Spot:
     repeated: list[int] = field(default_factory=list)
     rivals: list[int] = field(default_factory=list)
     alone: list[Outcome] = field(default_factory=list)
-    is_tied: bool = False
     replaced: str = ""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,11 +39,15 @@ def numbers_in(value: Any) -> Numbers | None:
 
 @dataclass(slots=True)
 class Lead:
-    """`edits` with one result. If `is_known`, that is a known mistake's, or wrong by one rule."""
+    """`edits` with one result. If `is_known`, that is a known mistake's, or wrong by one rule.
+
+    `gain` is the part of the `promise` that comes from the result's being nearer.
+    """
 
     edits: list[Edit]
     promise: float
     is_known: bool
+    gain: float = 0
 
 
 class Target:
@@ -93,33 +98,34 @@ class Target:
 
     def leads(self, start: Attempt, tried: Sequence[tuple[Edit, Attempt]]) -> list[Lead]:
         """The most promising first. Edits with the same result make one lead."""
-        known = {self._signature(numbers_in(value)) for value in self._known} - {None}
-        merit_at_start, is_known_at_start = self._merit(numbers_in(start.value), known)
+        merit_at_start, is_known_at_start = self.merit(numbers_in(start.value))
         right_at_start = self.right_values(start)
-        unchanged = self._signature(numbers_in(start.value))
+        unchanged = self.signature(numbers_in(start.value))
         found: dict[object, Lead] = {}
         for edit, attempt in tried:
             given = None if attempt.error else numbers_in(attempt.value)
             if attempt.error and not (start.error and attempt.line > start.line):
                 continue
-            signature = self._signature(given)
+            signature = self.signature(given)
             key = signature or (attempt.line, given and str(given.shapes), edit.line)
             if signature and signature == unchanged:
                 # What it mends may show only on other cases, or only once a later line is right.
                 if edit.cost < _HARDLY_IN_DOUBT or (
-                    edit.cost < 2 and self.right_values(attempt) > right_at_start
+                    edit.cost < 2.4 and self.right_values(attempt) > right_at_start
                 ):
                     found[id(edit)] = Lead([edit], 1.5 - edit.cost, edit.cost < _HARDLY_IN_DOUBT)
                 continue
             if key in found and (signature or not self.intermediates):
                 found[key].edits += [edit] if signature else []
                 continue
-            merit, is_known = self._merit(given, known)
+            merit, is_known = self.merit(given)
             gained = self.right_values(attempt) - right_at_start
             promise = merit - merit_at_start + 1.5 * bool(start.error) - edit.cost
             promise += 2.5 + min(gained, 3) / 2 if gained > 0 else max(gained, -2)
             if key not in found or promise > found[key].promise:
-                found[key] = Lead([edit], promise, is_known and not is_known_at_start)
+                found[key] = Lead(
+                    [edit], promise, is_known and not is_known_at_start, merit - merit_at_start
+                )
         return sorted(found.values(), key=lambda lead: -lead.promise)
 
     def pairs(
@@ -150,13 +156,18 @@ class Target:
         edits = [(fitting[a][0], fitting[b][0]) for a, b in sorted(found)]
         yield from sorted(edits, key=lambda pair: pair[0].cost + pair[1].cost)[:_MOST_PAIRS]
 
-    def _signature(self, given: Numbers | None) -> str | None:
+    @cached_property
+    def _known_signatures(self) -> set[str | None]:
+        return {self.signature(numbers_in(value)) for value in self._known} - {None}
+
+    def signature(self, given: Numbers | None) -> str | None:
         if given is None or self.wanted is None or given.shapes != self.wanted.shapes:
             return None
         total = given.entries @ self._weights
         return f"{total:.9g}" if total == total else None
 
-    def _merit(self, given: Numbers | None, known: set[str | None]) -> tuple[float, bool]:
+    def merit(self, given: Numbers | None) -> tuple[float, bool]:
+        """How near it is to the right result, and whether it is wrong in a known way."""
         if given is None or self.wanted is None:
             return 0, False
         yours, wanted = given.entries, self.wanted.entries
@@ -169,7 +180,9 @@ class Target:
         if not error < np.inf:
             return merit - 1, False
         share = np.count_nonzero(gaps <= _SAME * self.scale) / gaps.size
-        is_known = self._signature(given) in known or self._is_related(yours, wanted)
+        is_known = self.signature(given) in self._known_signatures or self._is_related(
+            yours, wanted
+        )
         nearness = min(max(-np.log10(error + 1e-300), -2), 3)
         return merit + 4 * share + 3.5 * is_known + 0.8 * nearness, is_known
 

@@ -25,6 +25,7 @@ from gdalab.locating.leads import Lead, Target, numbers_in
 from gdalab.locating.needed_values import Solver
 from gdalab.locating.odds import COSTLIEST, Odds, likeliest_of
 from gdalab.locating.running import Observation, Runner
+from gdalab.locating.second_case import reweighed
 from gdalab.locating.spots import AS_LIKELY, Made, spot_of, spots_of
 from gdalab.locating.without_edits import (
     argument_left_behind,
@@ -223,7 +224,10 @@ class _Search:
         if mended := self._by_a_pair(chain, pairs, required):
             return mended, []
         examiner.steps_left -= 5 * len(trials.tried)
-        return None, self._next_drafts(chain, trials, target.leads(seen.attempt, trials.tried))
+        leads = target.leads(seen.attempt, trials.tried)
+        if not chain.guesses:
+            leads = reweighed(leads, examiner, chain.draft, index, best.failing)
+        return None, self._next_drafts(chain, trials, leads)
 
     def _edits(self, chain: Chain, seen: Observation, target: Target) -> list[Edit]:
         edits = edits_of(chain.draft, seen, target, self._brief.helpers, self._error)

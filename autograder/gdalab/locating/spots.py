@@ -9,10 +9,8 @@ from gdalab.locating.edits.sites import NUMPY
 from gdalab.locating.examiner import Examiner
 from gdalab.locating.findings import Spot
 
-# Edits whose costs differ by no more than the first are about as likely. Within the second, the
-# cheaper one is on the wrong line about one time in four.
+# Of edits whose costs differ by no more, the cheaper is on the wrong line about one time in four.
 AS_LIKELY = 0.45
-_TIE = 0.3
 
 
 @dataclass
@@ -62,9 +60,8 @@ def spot_of(made: Made) -> Spot:
     others = [other for other in made.rivals if origins[other.line] not in {line, *repeated}]
     rivals = {origins[other.line] for other in others if other.cost <= edit.cost + 2 * AS_LIKELY}
     message = edit.words().replace(NUMPY, "np")
-    is_tied = any(other.cost <= edit.cost + _TIE for other in others)
     spot = Spot(line, message, edit.snippet(), repeated=sorted(repeated), rivals=sorted(rivals))
-    return _with_repair(replace(spot, is_tied=is_tied), made.draft, made)
+    return _with_repair(spot, made.draft, made)
 
 
 def _with_repair(spot: Spot, before: Draft, made: Made) -> Spot:

@@ -16,6 +16,7 @@ from gdalab.locating.edits.reductions import reduction_edits
 from gdalab.locating.edits.sites import Rewrite, Rewrites, Site, Surroundings
 from gdalab.locating.edits.statements import statement_edits
 from gdalab.locating.edits.synthesis import Synthesis
+from gdalab.locating.edits.twins import twin_edits
 from gdalab.locating.edits.values import value_edits
 from gdalab.locating.leads import Target
 from gdalab.locating.running import Observation, Span, span_of
@@ -44,6 +45,7 @@ def edits_of(
         others = {name: helpers[name] for name in helpers if name != function.name}
         around = Surroundings(draft, seen, function, others, factor)
         edits += [*_expression_edits(around, right), *statement_edits(around, error)]
+        edits += twin_edits(around)
     if seen.undefined:
         edits = list(_definitions(edits, draft, seen))
     elif cancellation_in(draft, seen):  # centring above it, or going round it, would hide it

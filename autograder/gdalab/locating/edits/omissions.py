@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def omission_edits(site: Site) -> Rewrites:
         return
     if isinstance(value, list):
         yield Rewrite(f"{NUMPY}.array({site.code()})", 1.5, "{0} is a list, not an array.")
-        if site.is_whole and all(is_count(entry) or type(entry) is tuple for entry in value):
+        if site.is_whole and all(shape_of(entry) == () or type(entry) is tuple for entry in value):
             yield Rewrite(f"sorted({site.code()})", 1.5, "{0} is not sorted.")
     if isinstance(value, tuple | list) and not isinstance(site.parent, ast.Subscript):
         for index in (0, 1):
@@ -214,6 +215,8 @@ def _steps(site: Site, shape: tuple[int, ...]) -> Rewrites:
             cost -= extra  # as in `exp(-z)`
         cost += _of_a_conversion(site) if "_numpy_" in step or "**" in step else extra
         yield Rewrite(step.format(code), cost, message, habit=step if site.is_whole else "")
+    if site.is_whole and not shape and kind_of(site.value()) == "f" and site.value() > 1:
+        yield Rewrite(f"min({code}, 1.0)", 1.8, "{0} has no upper limit.")
     complement = f"1 - {code}"
     if isinstance(site.node, ast.Name) and not shape and kind_of(site.value()) == "f":
         # Where both are in use, each is easily put in the other's place.
@@ -317,6 +320,10 @@ def _terms(site: Site, shape: tuple[int, ...]) -> Rewrites:
                 2.2 if code in site.around.parameters else cost + 0.2,
                 MISSING["*"],
             )
+        if found and extra < 1 and name in site.around.parameters:
+            for index in _indices_at_hand(site, found[0]):
+                for term in (f"{name}[{index}]", f"{NUMPY}.log({name}[{index}])"):
+                    yield Rewrite(f"{code} + {term}", min(cost, 2.4), MISSING["+"] + also)
         if len(found) == 1 and extra < 1:
             for index in (other for other, count in site.scope.items() if is_count(count)):
                 for symbol in "*/":
@@ -325,6 +332,16 @@ def _terms(site: Site, shape: tuple[int, ...]) -> Rewrites:
                     yield Rewrite(
                         f"{code} + {NUMPY}.log({name}[{index}])", cost, MISSING["+"] + also
                     )
+
+
+def _indices_at_hand(site: Site, length: int) -> Iterator[str]:
+    """Labels that fit an axis of that `length`: the line's own, and the arrays of them."""
+    parts = (part for part in ast.walk(site.node) if isinstance(part, ast.Subscript))
+    held = {site.code(part): site.value(part) for part in parts}
+    held |= {name: value for name, value in site.scope.items() if shape_of(value)}
+    for code, value in held.items():
+        if kind_of(value) == "i" and np.all(value < length):
+            yield code
 
 
 def _selections(site: Site, shape: tuple[int, ...]) -> Rewrites:

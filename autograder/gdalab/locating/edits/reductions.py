@@ -13,6 +13,10 @@ _WITH_AXIS = _REDUCING | {
     "quantile", "percentile", "sort", "argsort", "cumsum", "stack", "concatenate", "flip", "reduce",
     "squeeze",
 }  # fmt: skip
+_FOR_A_LOG_OF_A_SUM = {
+    **dict.fromkeys(("max", "amax"), "{0} keeps the largest term, and leaves out the others."),
+    "sum": "{0} adds up logarithms, which multiplies the numbers that they stand for.",
+}
 
 
 def reduction_edits(site: Site) -> Rewrites:
@@ -22,11 +26,11 @@ def reduction_edits(site: Site) -> Rewrites:
             yield from _weights(site, call, call.subject)
         elif call.name in ("argmax", "argmin"):
             yield from _choices(site, call, call.subject)
-        elif call.name in ("max", "amax"):
+        if call.name in _FOR_A_LOG_OF_A_SUM:
             code = (
                 f"{NUMPY}.logaddexp.reduce({', '.join([site.code(call.subject), *call.options])})"
             )
-            yield Rewrite(code, 1.9, "{0} keeps the largest term, and leaves out the others.")
+            yield Rewrite(code, 1.9, _FOR_A_LOG_OF_A_SUM[call.name])
 
 
 def _axes(site: Site, node: ast.Call, call: Applied) -> Rewrites:

@@ -10,7 +10,13 @@ import numpy as np
 
 from gdalab.locating.edits.sites import NUMPY, Rewrite, Rewrites, Site, is_count, kind_of, shape_of
 
-_OTHER_WORDS = {"left": "right", "right": "left", "lower": "linear", "nearest": "linear"}
+_OTHER_WORDS = {
+    "left": "right",
+    "right": "left",
+    "lower": "linear",
+    "nearest": "linear",
+    "nan": "inf",
+}
 _SUBSCRIPTS = re.compile(r"(?=.*[,>])[a-z,.>-]{3,23}")  # of einsum
 _MEASURING = re.compile(r"len\(|max\(|shape|size")
 _JOINERS = (type(np.r_), type(np.c_))
@@ -225,6 +231,8 @@ def _texts(text: str) -> Iterator[str]:
                 swapped = list(text)
                 swapped[first], swapped[second] = text[second], text[first]
                 yield "".join(swapped)
+        inputs, arrow, output = text.partition("->")
+        yield ",".join(operand[::-1] for operand in inputs.split(",")) + arrow + output
         for position in letters:
             for other in ["", *sorted({text[each] for each in letters})]:
                 yield text[:position] + other + text[position + 1 :]

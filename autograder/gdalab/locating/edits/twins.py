@@ -1,0 +1,33 @@
+"""Edits that make the line for one class match the line that does the same for the other."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from gdalab.locating.drafts import Edit, indent_of
+from gdalab.locating.edits.sites import Surroundings
+
+# The digit that ends a name, an index or a compared label. That of `axis=0` or `1 - p` is no class.
+_LABEL = re.compile(r"(?:(?<=[a-zA-Z_])|(?<=== )|(?<=\[))[01](?![\w.]*\d)(?!\w)")
+
+
+def for_the_other_class(code: str) -> str:
+    return _LABEL.sub(lambda label: "10"[int(label[0])], code)
+
+
+def twin_edits(around: Surroundings) -> Iterator[Edit]:
+    assigned = [
+        (node, around.text(node.targets[0] if isinstance(node, ast.Assign) else node.target))
+        for node in around.statements()
+        if isinstance(node, ast.Assign | ast.AugAssign)
+    ]
+    for node, target in assigned:
+        line, wanted = node.lineno - 1, for_the_other_class(target)
+        twins = [other for other, name in assigned if name == wanted != target]
+        twin = min(twins, key=lambda other: abs(other.lineno - node.lineno), default=None)
+        if twin and line in around.seen.scopes:
+            code = for_the_other_class(around.text(twin))
+            if code != around.text(node):
+                message = f"This line does not match the one that works out `{wanted}`."
+                changes = {line: indent_of(around.draft.lines[line]) + code}
+                yield Edit(line, changes, 1.45, message.replace("{", "{{").replace("}", "}}"))
