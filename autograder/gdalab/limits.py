@@ -22,7 +22,7 @@ ALL_TRIALS_SECONDS = 300.0
 WALL_SECONDS = 600.0  # the backstop, for a machine so busy that CPU time hardly passes
 
 # Searching for the line at fault. A step is about one line of NumPy on a small array.
-SEARCH_STEPS = 180_000
+SEARCH_STEPS = 200_000
 SEARCH_STEPS_IF_NAMED = 80_000
 SEARCH_REFERENCE_CALLS = 4000  # a backstop too: past it, the grader misses what a check finds
 SEARCH_SECONDS = 4.0  # the backstop, for steps that are far slower than usual

@@ -290,3 +290,17 @@ def test_a_varying_factor_must_be_the_same_for_all_the_parts():
     body = "t, t0 = right(phi, means, cov); k = 1 + phi; return k * t, {} * t0"
     assert marked("gda", "linear_boundary", body.format("k")).mistakes == ["varying-factor"]
     assert marked("gda", "linear_boundary", body.format("k ** 2")).mistakes == []
+
+
+@pytest.mark.parametrize("lab", Course.packaged().names())
+@pytest.mark.parametrize("index", [np.s_[..., None], np.s_[None]], ids=["last", "first"])
+def test_right_values_with_an_extra_axis_are_not_taken_for_a_wrong_formula(lab, index):
+    def widened(value):
+        if isinstance(value, tuple):
+            return (widened(value[0]), *value[1:])
+        return np.asarray(value)[index]
+
+    for name in assignment(lab).graded:
+        exercise, right = suite(lab).with_mistakes(name), getattr(assignment(lab).reference, name)
+        trial = suite(lab).try_trusted(name, lambda *a, right=right, **k: widened(right(*a, **k)))
+        assert diagnose(exercise, trial.outcomes).names == ("extra-axis",), name

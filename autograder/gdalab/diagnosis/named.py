@@ -178,6 +178,10 @@ def _fit(seen: list[_Seen], tame_order: list[int], mistake: Mistake) -> tuple[in
         tame[found := agreement(index)] += 1
         if found == "contradiction" and seen[index].case.group.kind == "ordinary":
             return None
+    # With one feature, say, results of quite different shapes hold the same single number.
+    ordinary = [index for index in tame_order if seen[index].case.group.kind == "ordinary"]
+    if ordinary and all(agreement(index) == "no-evidence" for index in ordinary):
+        return None
     values, contradictions = tame["same-value"], tame["contradiction"]
     misses = contradictions + tame["no-evidence"]
     is_instability = not values and not tame["same-symptom"]

@@ -45,6 +45,9 @@ _SUREST_PROMISE = 20.0
 _LEAST_PROMISE = -1.5
 _COSTLIEST_HALF = 2.3
 _MOST_HALVES = 2
+_BLIND_GUESS = 1.25  # the most that each of two edits may cost, if neither looks like progress
+_BLIND_PROMISE = 1.0
+_MOST_BLIND = 8
 
 
 def search(
@@ -131,7 +134,7 @@ class _Search:
                 best = mended
                 can_go_on = best.failing and len(best.made) < _MOST_EDITS_IN_A_ROW
                 pending = [best, *best.rivals()] if can_go_on else []
-            elif len(chain.made) + 1 < _MOST_EDITS_IN_A_ROW:
+            elif len(chain.made) + 1 < _MOST_EDITS_IN_A_ROW and chain.costs[1] > _BLIND_GUESS:
                 pending = sorted([*pending, *leads], key=lambda each: -each.promise)
         return best
 
@@ -264,6 +267,8 @@ class _Search:
                 # An edit with the same effect on this case may be the one that suits the others.
                 is_strong = not chain.made and guess.promise > STRONG_PROMISE
                 found += [guess, *guess.rivals(guess.promise - 0.5)[: int(is_strong)]]
+        if is_first_try and not chain.made and not self._odds.is_single:
+            found += _blind_guesses(chain, leads)
         return found + [chain.guessing([e], 3 - e.cost - handicap) for e in trials.partial[:2]]
 
     def _synthesised(self, draft: Draft, seen: Observation, target: Target) -> list[Edit]:
@@ -302,6 +307,15 @@ class _Search:
             replace(spot_of(made), alone=self._examiner.outcomes(draft.edited(made.edit)))
             for made in sure[:_MOST_HALVES]
         ]
+
+
+def _blind_guesses(root: Chain, leads: list[Lead]) -> list[Chain]:
+    """Of two usual slips, each may hide that mending the other is progress."""
+    usual = [lead for lead in leads if lead.edits[0].cost <= _BLIND_GUESS]
+    return [
+        replace(root.guessing(lead.edits, _BLIND_PROMISE), costs=(0, _BLIND_GUESS))
+        for lead in usual[:_MOST_BLIND]
+    ]
 
 
 def _is_finite(seen: Observation) -> bool:

@@ -22,7 +22,7 @@ def reweighed(
 
     A lead's edits are alike on that case. Those that another case tells apart become two leads.
     """
-    leads, cases = leads[:_MOST_LEADS], examiner.brief.cases
+    leads, rest, cases = leads[:_MOST_LEADS], leads[_MOST_LEADS:], examiner.brief.cases
     edits = [edit for lead in leads for edit in lead.edits[:MOST_RIVALS]]
     tame = [i for i in examiner.brief.order if examiner.kind(i) != "extreme" and i != index]
     passing = next((i for i in tame if i not in failing and not cases[i].raises), None)
@@ -30,7 +30,8 @@ def reweighed(
     if passing is not None:
         target, tried = examiner.target(passing), _attempts(examiner, draft, edits, passing)
         breaking = {key for key, attempt in tried.items() if not target.may_be_met_by(attempt)}
-    alike = [i for i in tame if i in failing and examiner.kind(i) == examiner.kind(index)]
+    # Another group may fail for the other fault alone, which these edits do not touch.
+    alike = [i for i in tame if i in failing and cases[i].group == cases[index].group]
     alike.sort(key=lambda i: shapes_of(cases[i].args) == shapes_of(cases[index].args))
     second = next((i for i in alike if not cases[i].raises), index)
     target, tried = examiner.target(second), _attempts(examiner, draft, edits, second)
@@ -47,7 +48,7 @@ def reweighed(
             promise += share * (gain - lead.gain)
             split = replace(lead, edits=[], promise=promise)
             found.setdefault((id(lead), signature, breaks), split).edits.append(edit)
-    return sorted(found.values(), key=lambda lead: -lead.promise)
+    return sorted(found.values(), key=lambda lead: -lead.promise) + rest
 
 
 def _attempts(

@@ -272,6 +272,7 @@ def _steps(site: Site, shape: tuple[int, ...]) -> Rewrites:
 
 def _terms(site: Site, shape: tuple[int, ...]) -> Rewrites:
     code, extra, unused = site.code(), _prominence(site), site.around.unused
+    lines = site.around.draft.lines[: site.node.lineno]
     for size in site.sizes() if extra < 1 else ():
         for symbol in "/*":
             cost = 2.2 + extra + 0.4 * (symbol == "*")
@@ -284,6 +285,8 @@ def _terms(site: Site, shape: tuple[int, ...]) -> Rewrites:
         if name in site.around.parameters and found in (shape, ()) and site.is_whole:
             cost = min(cost, 2.4)
         also = f" `{name}` is never used." if name in unused else ""
+        if "log" in code and extra < 1 and any(_is_a_shift(name, line) for line in lines):
+            yield Rewrite(f"{code} + {name}", 1.3, f"The shift by `{name}` is not undone in {{0}}.")
         if all(a == b or 1 in (a, b) for a, b in zip(shape[::-1], found[::-1], strict=False)):
             if len(found) <= len(shape) or name in unused:
                 for symbol in "-+*/":
@@ -332,6 +335,10 @@ def _terms(site: Site, shape: tuple[int, ...]) -> Rewrites:
                     yield Rewrite(
                         f"{code} + {NUMPY}.log({name}[{index}])", cost, MISSING["+"] + also
                     )
+
+
+def _is_a_shift(name: str, line: str) -> bool:
+    return bool(re.search(rf" - {name}\b", line)) and f"+ {name}" not in line
 
 
 def _indices_at_hand(site: Site, length: int) -> Iterator[str]:

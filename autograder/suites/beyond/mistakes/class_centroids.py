@@ -1,3 +1,5 @@
+from functools import reduce
+
 import numpy as np
 
 from gdakit.suite import Credit, mistake
@@ -82,3 +84,17 @@ def repeated_index_lost(reference, X, y):
     """Only the last row of each class reaches its sum. In `total[y] += X`, NumPy does not
     accumulate over repeated indices: the last one wins."""
     return np.array([rows[-1] / len(rows) for rows in by_class(X, y)])
+
+
+@mistake(at=r"split\(|reduceat\(|X\[\w+(\[.*\])?:")
+def rows_assumed_sorted(reference, X, y):
+    """You cut X into blocks by position, as if each class's rows stood together. The labels may
+    come in any order, so pick a class's rows by their label."""
+    return reference.class_centroids(X, np.sort(y))
+
+
+@mistake(at=r"\) / 2|0\.5")
+def halfway_at_each_row(reference, X, y):
+    """You move halfway to each new row, so the last row counts as much as all the others together.
+    The nth row should move a running mean only 1/n of the way."""
+    return np.array([reduce(lambda mean, row: (mean + row) / 2, rows) for rows in by_class(X, y)])

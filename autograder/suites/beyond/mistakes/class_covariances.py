@@ -99,3 +99,11 @@ def one_pass_formula(reference, X, y):
     found as a mean of products minus a product of means: two huge numbers cancel. Centre first."""
     means = reference.class_centroids(X, y)
     return second_moments(X, y) - means[:, :, None] * means[:, None, :]
+
+
+@mistake(at=r"X \*|\* X\b|where\(")
+def other_rows_zeroed(reference, X, y):
+    """Multiplying by a mask turns the other classes' rows into zeros, and those still count as
+    data. Index with the mask to leave them out."""
+    masked = (X * (y == k)[:, None] for k in range(y.max() + 1))
+    return np.array([np.atleast_2d(np.cov(rows.T, bias=True)) for rows in masked])

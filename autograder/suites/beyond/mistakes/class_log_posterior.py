@@ -56,6 +56,7 @@ def logs_divided(reference, X, priors, means, covs):
     joint = reference.log_joint(X, priors, means, covs)
     yield joint / reference.log_sum_exp(joint)[:, None]
     yield joint / joint.sum(axis=1, keepdims=True)
+    yield np.log(joint / joint.sum(axis=1, keepdims=True))
 
 
 @mistake(at=(r"\bsum\(", r"\+="))

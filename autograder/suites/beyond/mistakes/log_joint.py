@@ -109,3 +109,10 @@ def log_of_determinant(reference, X, priors, means, covs):
     underflows or overflows long before its logarithm would. Get the logarithm directly."""
     constants = X.shape[1] * LOG_2PI + np.log(np.linalg.det(covs))
     return np.log(priors) - 0.5 * (constants + mahalanobis(X, means, covs))
+
+
+@mistake(at=r"logaddexp\(|log_sum_exp\(")
+def prior_and_density_summed(reference, X, priors, means, covs):
+    """You take the log of prior plus density. The joint is their product, and the log of a product
+    is the plain sum of the logs."""
+    return np.logaddexp(np.log(priors), log_densities(reference, X, means, covs))

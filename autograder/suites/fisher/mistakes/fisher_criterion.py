@@ -98,3 +98,19 @@ def rank_one_assumed(reference, w, S_b, S_w):
     has rank 1. Use the whole matrix: the numerator is wᵀS_b w."""
     values, vectors = np.linalg.eigh(S_b)
     return values[-1] * (w @ vectors[:, -1]) ** 2 / (w @ S_w @ w)
+
+
+@mistake(at=r"norm\(")
+def lengths_for_quadratic_forms(reference, w, S_b, S_w):
+    """You compare the lengths of S_b w and S_w w. The scatter along w is the number wᵀS w, which
+    multiplies by w on both sides."""
+    ratio = np.linalg.norm(S_b @ w) / np.linalg.norm(S_w @ w)
+    yield from (ratio, ratio**2)
+
+
+@mistake(at=r"diag|\[(\w+), \1\]")
+def diagonals_only(reference, w, S_b, S_w):
+    """You use only the diagonal of a scatter matrix. wᵀS w has a term for every pair of features,
+    and S_b's diagonal has lost the signs of the gap."""
+    yield w**2 @ np.diag(S_b) / (w**2 @ np.diag(S_w))
+    yield (w @ np.sqrt(np.diag(S_b))) ** 2 / (w @ S_w @ w)

@@ -184,3 +184,11 @@ def wrong_right_hand_side(reference, X, y, shrinkage=0.0, balanced=False):
     S_w = shrunk_scatter(reference, X, y, shrinkage, balanced)
     yield solved(reference, S_w, sum(means(X, y)))
     yield solved(reference, S_w, X[y == 1].sum(axis=0) - X[y == 0].sum(axis=0))
+
+
+@mistake(at=r"solve\(|inv\(")
+def whitened_only(reference, X, y, shrinkage=0.0, balanced=False):
+    """You solve with a square root of S_w, which gives the gap in whitened coordinates. A direction
+    there has to be carried back, and the two steps together are S_w⁻¹."""
+    root = np.linalg.cholesky(shrunk_scatter(reference, X, y, shrinkage, balanced))
+    return solved(reference, root, gap(X, y))

@@ -165,3 +165,12 @@ def ridge_added(reference, X_train, y_train, X, shrinkage=0.0, epsilon=1e-6):
 def training_rows_labelled(reference, X_train, y_train, X, shrinkage=0.0):
     """You return labels for the training rows. They are only for fitting: label the rows of X."""
     return reference.fisher_predict(X_train, y_train, X_train, shrinkage)
+
+
+@mistake(at=(r"abs\(.*/", r"std\("))
+def distances_in_own_spreads(reference, X_train, y_train, X, shrinkage=0.0):
+    """You measure the distance to each class in that class's own standard deviations, which moves
+    the cut toward the tighter class. This rule uses the plain midpoint."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    spreads = np.array([z_train[y_train == k].std() for k in (0, 1)])
+    return (np.abs(z[:, None] - means(z_train, y_train)) / spreads).argmin(axis=1)

@@ -161,3 +161,10 @@ def prior_clipped(reference, phi, means, cov):
     """You keep φ away from 0, which matters when a class is rare. Take it as it is."""
     for floor in (1e-6, 1e-7, 1e-8):
         yield reference.linear_boundary(np.clip(phi, floor, 1 - floor), means, cov)
+
+
+@mistake(at=r"^(theta|w) = .* / ")
+def one_variance_for_all(reference, phi, means, cov):
+    """You divide μ1 − μ0 by one average variance, so your boundary is always perpendicular to the
+    line between the means. That holds only for a spherical Σ: solve with the whole matrix."""
+    return from_theta(phi, means, (means[1] - means[0]) / np.diag(cov).mean())

@@ -108,3 +108,11 @@ def epsilon_in_divisor(reference, y_true, y_pred, epsilon=1e-8):
     """You add a small constant to the sizes of the classes. Both classes are present, so you never
     divide by 0."""
     return np.mean(_hits(y_true, y_pred) / (np.bincount(y_true) + epsilon))
+
+
+@mistake(at=r"\[:\w+\]")
+def classes_cut_to_one_size(reference, y_true, y_pred):
+    """You balance the classes by dropping rows of the larger one. Keep every row: each recall is a
+    share, so the two already count equally."""
+    size = np.bincount(y_true).min()
+    return np.mean([y_pred[y_true == k][:size] == k for k in (0, 1)])

@@ -71,3 +71,19 @@ def clipped_to_data(reference, X, k=1.5):
     """You pull the fences in to the range of the data. A fence may lie beyond every value."""
     low, high = reference.iqr_fences(X, k)
     return np.maximum(low, X.min(axis=0)), np.minimum(high, X.max(axis=0))
+
+
+@mistake(at=r"max\(|min\(")
+def whiskers_for_fences(reference, X, k=1.5):
+    """You return the most extreme values inside the fences, where a box plot's whiskers end. Return
+    the fences themselves, which need not be values in the data."""
+    low, high = reference.iqr_fences(X, k)
+    return np.where(low <= X, X, np.inf).min(axis=0), np.where(high >= X, X, -np.inf).max(axis=0)
+
+
+@mistake(at=r"0\.674")
+def gaussian_quartiles(reference, X, k=1.5):
+    """You work the quartiles out from the mean and standard deviation, as for a Gaussian. Outliers
+    move both of those. Read the quartiles from the sorted data."""
+    step = 0.6745 * X.std(axis=0)
+    return _fences(X.mean(axis=0) - step, X.mean(axis=0) + step, k)

@@ -94,3 +94,10 @@ def tiny_mad_refused(reference, X):
     """You refuse a MAD that is tiny but not 0. The column is only in small units: compare with
     exactly 0."""
     return _scores(_deviations(X), np.where(np.isclose(_mad(X), 0), 0, _mad(X)))
+
+
+@mistake(at=r"\) / 2|0\.5 \*")
+def half_the_iqr(reference, X):
+    """You take half the interquartile range for the MAD. They agree only for symmetric data: take
+    the median of the absolute deviations."""
+    return _scores(_deviations(X), np.ptp(np.percentile(X, [25, 75], axis=0), axis=0) / 2)

@@ -124,3 +124,11 @@ def unit_length(reference, S, delta, rtol=1e-10):
     GDA's θ: return S⁺δ as it is."""
     w = reference.pinv_direction(S, delta, rtol)
     return w / (np.linalg.norm(w) or 1)
+
+
+@mistake(at=r"^return")
+def projected_only(reference, S, delta, rtol=1e-10):
+    """You only remove the part of δ along the cut axes. What is left along each kept axis still has
+    to be divided by that axis's eigenvalue."""
+    _, axes, weights = _spectrum(S, rtol)
+    return axes @ ((weights > 0) * (delta @ axes))

@@ -101,3 +101,10 @@ def spread_compared_with_zero(reference, X_train, X):
     its spread is about 1e-17, not 0, and you divide by that. Compare the entries themselves."""
     spread = X_train.std(axis=0)
     return _centred(X_train, X) / np.where(spread == 0, 1, spread)
+
+
+@mistake(at=r"max\(.* - .*min\(|ptp\((?!.*==)")
+def divided_by_range(reference, X_train, X):
+    """You divide by each column's range, as min-max scaling does. A z-score counts standard
+    deviations."""
+    return _centred(X_train, X) / _spread(X_train, np.ptp(X_train, axis=0))
