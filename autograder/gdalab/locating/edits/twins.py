@@ -7,17 +7,21 @@ from collections.abc import Iterator
 from gdalab.locating.drafts import Edit, indent_of
 from gdalab.locating.edits.sites import Surroundings
 
-# The digit that ends a name, an index or a compared label. That of `axis=0` or `1 - p` is no class.
-_LABEL = re.compile(r"(?:(?<=[a-zA-Z_])|(?<=== )|(?<=\[))[01](?![\w.]*\d)(?!\w)")
+# A digit that ends a name, or is an index, a compared label or a last argument. Not so `axis=0`.
+_LABEL = re.compile(r"(?:(?<=[a-zA-Z_[])|(?<=== ))[01](?!\w|\.\d)|(?<=, )[01](?=\))")
 
 
 def for_the_other_class(code: str) -> str:
     return _LABEL.sub(lambda label: "10"[int(label[0])], code)
 
 
+def _target(node: ast.Assign | ast.AugAssign) -> ast.expr:
+    return node.targets[0] if isinstance(node, ast.Assign) else node.target
+
+
 def twin_edits(around: Surroundings) -> Iterator[Edit]:
     assigned = [
-        (node, around.text(node.targets[0] if isinstance(node, ast.Assign) else node.target))
+        (node, around.text(_target(node)))
         for node in around.statements()
         if isinstance(node, ast.Assign | ast.AugAssign)
     ]
@@ -28,6 +32,6 @@ def twin_edits(around: Surroundings) -> Iterator[Edit]:
         if twin and line in around.seen.scopes:
             code = for_the_other_class(around.text(twin))
             if code != around.text(node):
-                message = f"This line does not match the one that works out `{wanted}`."
+                message = "This line does not match the one that works out {1}."
                 changes = {line: indent_of(around.draft.lines[line]) + code}
-                yield Edit(line, changes, 1.45, message.replace("{", "{{").replace("}", "}}"))
+                yield Edit(line, changes, 1.45, message, (node, _target(twin)))
