@@ -7,6 +7,7 @@ from gdalab.judging.compare import shapes_of
 from gdalab.locating.chains import MOST_RIVALS
 from gdalab.locating.drafts import Draft, Edit
 from gdalab.locating.examiner import Examiner
+from gdalab.locating.findings import Brief
 from gdalab.locating.leads import Lead, numbers_in
 from gdalab.locating.running import Attempt
 
@@ -18,22 +19,14 @@ _COST_OF_BREAKING = 4.0
 def reweighed(
     leads: list[Lead], examiner: Examiner, draft: Draft, index: int, failing: Sequence[int]
 ) -> list[Lead]:
-    """The best of the `leads` that the case `index` gave, the most promising first.
+    """The `leads` that the case `index` gave, with the best of them in a new order.
 
     A lead's edits are alike on that case. Those that another case tells apart become two leads.
     """
-    leads, rest, cases = leads[:_MOST_LEADS], leads[_MOST_LEADS:], examiner.brief.cases
+    leads, rest = leads[:_MOST_LEADS], leads[_MOST_LEADS:]
     edits = [edit for lead in leads for edit in lead.edits[:MOST_RIVALS]]
-    tame = [i for i in examiner.brief.order if examiner.kind(i) != "extreme" and i != index]
-    passing = next((i for i in tame if i not in failing and not cases[i].raises), None)
-    breaking = set()
-    if passing is not None:
-        target, tried = examiner.target(passing), _attempts(examiner, draft, edits, passing)
-        breaking = {key for key, attempt in tried.items() if not target.may_be_met_by(attempt)}
-    # Another group may fail for the other fault alone, which these edits do not touch.
-    alike = [i for i in tame if i in failing and cases[i].group == cases[index].group]
-    alike.sort(key=lambda i: shapes_of(cases[i].args) == shapes_of(cases[index].args))
-    second = next((i for i in alike if not cases[i].raises), index)
+    breaking = _breaking(examiner, draft, edits, failing)
+    second = _second_case(examiner.brief, index, failing)
     target, tried = examiner.target(second), _attempts(examiner, draft, edits, second)
     examiner.runner.load(draft)
     at_start, _ = target.merit(numbers_in(examiner.runner.attempt(target.case).value))
@@ -49,6 +42,27 @@ def reweighed(
             split = replace(lead, edits=[], promise=promise)
             found.setdefault((id(lead), signature, breaks), split).edits.append(edit)
     return sorted(found.values(), key=lambda lead: -lead.promise) + rest
+
+
+def _second_case(brief: Brief, index: int, failing: Sequence[int]) -> int:
+    """Of other shapes if possible. Another group may fail for the other fault alone."""
+    first, cases = brief.cases[index], brief.cases
+    alike = [i for i in failing if i != index and cases[i].group == first.group]
+    alike.sort(key=lambda i: shapes_of(cases[i].args) == shapes_of(first.args))
+    is_tame = first.group.kind != "extreme"
+    return next((i for i in alike if is_tame and not cases[i].raises), index)
+
+
+def _breaking(
+    examiner: Examiner, draft: Draft, edits: list[Edit], failing: Sequence[int]
+) -> set[int]:
+    """The ids of the edits that spoil the clearest case which passes."""
+    for index in examiner.brief.order:
+        is_telling = examiner.kind(index) != "extreme" and not examiner.brief.cases[index].raises
+        if is_telling and index not in failing:
+            target, tried = examiner.target(index), _attempts(examiner, draft, edits, index)
+            return {key for key, attempt in tried.items() if not target.may_be_met_by(attempt)}
+    return set()
 
 
 def _attempts(
