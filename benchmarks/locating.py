@@ -8,7 +8,7 @@ import random
 import statistics
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -83,7 +83,10 @@ def grading(
 def _cpu_seconds() -> float:
     """Of this process and of all below it, whether running or ended."""
     own = psutil.Process()
-    return sum(sum(process.cpu_times()[:4]) for process in [own, *own.children(recursive=True)])
+    while True:
+        # A process that ends during the count hands its time to its parent, so count again.
+        with suppress(psutil.NoSuchProcess):
+            return sum(sum(each.cpu_times()[:4]) for each in [own, *own.children(recursive=True)])
 
 
 if __name__ == "__main__":
