@@ -12,7 +12,7 @@ import numpy as np
 import typer
 
 from benchmarks.timing import timed
-from examples.invented_class import notebooks
+from examples.invented_class import answer_cells, notebooks
 from gdakit.authoring.notebooks import as_text, run_notebook, solved_notebook
 from gdakit.course import Course
 from gdakit.suite.collected import collect
@@ -24,9 +24,19 @@ app = typer.Typer(add_completion=False)
 COURSE = Course.packaged()
 
 
-def write_class(folder: Path, size: int, seed: int, wrong_share: float = 0.5) -> Path:
+def made_unique(answer: str, number: int) -> str:
+    """An import that it reads, under a name of its own, keeps its search from being remembered."""
+    return f"import numpy.linalg as np{number}\nnp = np if np{number} else np\n{answer}"
+
+
+def write_class(
+    folder: Path, size: int, seed: int, wrong_share: float = 0.5, repeats: bool = True
+) -> Path:
     """In nbgrader's layout, which both graders read."""
-    for student, notebook in notebooks(size, seed, wrong_share):
+    for number, (student, notebook) in enumerate(notebooks(size, seed, wrong_share)):
+        if not repeats:
+            first = next(iter(answer_cells(notebook).values()))
+            first.source = made_unique(first.source, number)
         path = folder / "submitted" / student / "gda" / "gda.ipynb"
         path.parent.mkdir(parents=True)
         path.write_text(as_text(notebook), "utf-8")
@@ -76,11 +86,14 @@ def full_marks(path: Path) -> int:
 
 
 @app.command()
-def nbgrader(size: int = 200, sample: int = 200, seed: int = 0) -> None:
-    """Against stock nbgrader, which grades the first `sample` of the same notebooks."""
+def nbgrader(size: int = 200, sample: int = 200, seed: int = 0, repeats: bool = True) -> None:
+    """Against stock nbgrader, which grades the first `sample` of the same notebooks.
+
+    Without `repeats`, no two students' wrong answers are the same code.
+    """
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        submitted = write_class(folder, size, seed)
+        submitted = write_class(folder, size, seed, repeats=repeats)
         ours = {
             label: timed(
                 "gdakit", "grade", "gda", submitted, "--out", folder / label, cores=cores

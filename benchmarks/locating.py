@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 import typer
 
+from benchmarks.grading import made_unique
 from gdakit.grading.grader import Grader
 from gdalab.local.launchers import new_launcher
 from tests.grading import submission
@@ -65,13 +66,8 @@ def grading(
     notebooks = []
     for student in range(size):
         chosen = draw.sample(wrong, draw.randint(1, 3)) if student % 2 else []
-        # An import that the answer reads, under a name of its own, makes its code different.
-        own = (
-            ""
-            if repeats
-            else f"import numpy.linalg as np{student}\nnp = np if np{student} else np\n"
-        )
-        notebooks.append(solved(name, **{a.exercise: own + a.source for a in chosen}))
+        own = {a.exercise: a.source if repeats else made_unique(a.source, student) for a in chosen}
+        notebooks.append(solved(name, **own))
     with Grader(assignment(name), "1") as grader:
         start = _cpu_seconds()
         records = [grader.grade(submission({f"{name}.ipynb": book})) for book in notebooks]
