@@ -1,5 +1,6 @@
 """How fast `gdakit grade` is: python -m benchmarks.grading --help."""
 
+import ast
 import csv
 import shutil
 import statistics
@@ -25,8 +26,12 @@ COURSE = Course.packaged()
 
 
 def made_unique(answer: str, number: int) -> str:
-    """An import that it reads, under a name of its own, keeps its search from being remembered."""
-    return f"import numpy.linalg as np{number}\nnp = np if np{number} else np\n{answer}"
+    """With a last statement of its own that never runs, so that no search of it is remembered."""
+    tree = ast.parse(answer)
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef):
+            node.body += ast.parse(f"return {number}").body
+    return ast.unparse(tree)
 
 
 def write_class(
@@ -34,9 +39,8 @@ def write_class(
 ) -> Path:
     """In nbgrader's layout, which both graders read."""
     for number, (student, notebook) in enumerate(notebooks(size, seed, wrong_share)):
-        if not repeats:
-            first = next(iter(answer_cells(notebook).values()))
-            first.source = made_unique(first.source, number)
+        for cell in () if repeats else answer_cells(notebook).values():
+            cell.source = made_unique(cell.source, number)
         path = folder / "submitted" / student / "gda" / "gda.ipynb"
         path.parent.mkdir(parents=True)
         path.write_text(as_text(notebook), "utf-8")
