@@ -40,9 +40,12 @@ CAUSES = {
     "pooled_covariance__two_by_two_by_hand": (["number of columns of `X`", "to be 2"], []),
     "pooled_covariance__unbiased_ridge": (["unbiased", "to the diagonal"], [8, 9]),
     "shared_covariance__return_in_loop": (["indented inside the loop"], [7]),
-    "ledoit_wolf_alpha__isclose_and_no_cap": (["fixed tolerance", "no upper limit"], [10, 14]),
+    "ledoit_wolf_alpha__isclose_and_no_cap": (
+        ["fixed tolerance", "no upper limit. If this"],
+        [10, 14],
+    ),
     "mad_scores__list_not_sorted": (["`list(values)` is not sorted"], [2]),
-    "naive_bayes_log_odds__one_class_without_lam": (["the one that works out `v0`"], [9]),
+    "naive_bayes_log_odds__one_class_without_lam": (["in the way that `v0` is"], [9]),
     "sample_model__raw_priors_no_mean": (["not accumulated", "`means` is never used"], [2, 6]),
     "shared_covariance__einsum_over_features": (["pairs the wrong axes"], [4]),
     # For each of these, an edit of another line mends some of the cases.

@@ -17,6 +17,7 @@ from gdalab.results import ExerciseResult, Fault
 _NOT_IN_THE_CODE = ("not-attempted", "syntax-error", "earlier-exercise")
 _LONGEST_LINE = 300
 _LONGEST_QUOTED = 100
+_IF_ALONE = "If this were the only fault, the check would say: "
 _TIED = "A small change to {} would mend this, so the fault is on one of them."
 _FLOAT = re.compile(r"(?<![\w.])(?:(?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)", re.ASCII)
 _TOKEN = re.compile(rf"{_FLOAT.pattern}|\w+|\S")
@@ -51,12 +52,14 @@ def with_faults(
         for spot, fault, known in spots
     ]
     explained = [known for *_, known in spots if known and known.explanation not in result.message]
+    # Each explanation describes outcomes that the answer has only once its other faults are mended.
+    alone = _IF_ALONE if len(spots) + bool(remaining) > 1 else ""
     for position, (*_, known) in enumerate(spots):
         if known in explained:
-            faults[position].message += f" {_explanation(known)}"
+            faults[position].message += f" {alone}{_explanation(known)}"
     faults.sort(key=lambda fault: (not fault.code, fault.cell or 0, fault.line or 0))
     if remaining:
-        faults.append(Fault(mistake=remaining.names[0], message=_explanation(remaining)))
+        faults.append(Fault(mistake=remaining.names[0], message=alone + _explanation(remaining)))
     elif faults and located.unmended:
         groups = listed(located.unmended, "“{}”")
         warning = f" No small change here is enough for {groups}, so check the rest too."

@@ -84,6 +84,8 @@ def _diagnose(exercise: Exercise, given: Sequence[Outcome]) -> Diagnosis | None:
     names, sentences = ([*best.names], [best.explanation]) if best else ([], [])
     # The form is worth naming only where the values are right, or wrong in a known way.
     slips = [forms[i] for i in sorted(forms) if i in credits and not _covers(as_given, i)]
+    if best and best.names[0] == "inner-product":
+        slips = []  # with one feature it gives the right number, which is no second mistake
     if slips and (best or not any(cases[index].group.kind == "ordinary" for index in wrong)):
         names.append(slips[0])
         sentences.append(FORM_EXPLANATIONS[slips[0]])

@@ -46,7 +46,7 @@ def repairs_markdown(result: ExerciseResult, repairs: list[tuple[Fault, str]]) -
         parts.append(f'Work out why that helps, and then run `check("{name}")` again.')
     elif result.status == "passed":
         parts.append("Your answer passes, so there is nothing to repair.")
-    elif result.status == "unchecked":
+    elif result.status == "unchecked" or result.problem == "earlier-exercise":
         parts.append(result.message)
     elif result.status == "not-attempted":
         parts.append("Write an answer first, even a wrong one, and run its cell.")

@@ -73,6 +73,12 @@ def test_only_the_last_hint_shows_the_repaired_line(editor):
     assert ["(low + high) / 2" in text for text in seen] == [False, False, False, True, False]
 
 
+def test_the_last_hint_says_which_earlier_exercise_an_answer_waits_for(editor):
+    editor.run("answer", "def fisher_direction(X, y, *a, **k): return within_scatter(X, y)")
+    shown = editor.execute('hint("fisher_direction", 4)')
+    assert "`within_scatter`" in shown and "no small repair" not in shown
+
+
 def test_a_graded_release_has_no_hint_with_the_repaired_line(editor):
     editor.run("answer", SLIPPED_MIDPOINT)
     checks = "gdalab.notebook.commands._session().checks()"

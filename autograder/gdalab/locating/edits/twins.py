@@ -32,6 +32,8 @@ def twin_edits(around: Surroundings) -> Iterator[Edit]:
         if twin and line in around.seen.scopes:
             code = for_the_other_class(around.text(twin))
             if code != around.text(node):
-                message = "This line does not match the one that works out {1}."
+                message = (
+                    "{1} is not worked out for its class in the way that {2} is for the other."
+                )
                 changes = {line: indent_of(around.draft.lines[line]) + code}
-                yield Edit(line, changes, 1.45, message, (node, _target(twin)))
+                yield Edit(line, changes, 1.45, message, (node, _target(node), _target(twin)))
