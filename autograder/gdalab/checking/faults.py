@@ -128,9 +128,10 @@ class _Lines:
 
     def unless_tied(self, spot: Spot, fault: Fault) -> Fault:
         """Of lines that tie, none is marked if the mistake's name already says what is wrong."""
-        tied = [self._quoted(line) for line in sorted([spot.line, *spot.rivals])]
-        if spot.rivals and fault.mistake and all(tied):
-            return Fault(mistake=fault.mistake, message=_TIED.format(listed(tied, "{}", "or")))
+        if spot.rivals and fault.mistake:
+            tied = [self._quoted(line) for line in sorted([spot.line, *spot.rivals])]
+            if all(tied):
+                return Fault(mistake=fault.mistake, message=_TIED.format(listed(tied, "{}", "or")))
         return fault
 
     def _quoted(self, line: int) -> str:

@@ -174,13 +174,15 @@ def _fit(seen: list[_Seen], tame_order: list[int], mistake: Mistake) -> tuple[in
         return _agreement(seen[index], seen[index].symptom, mistake.traces[index])
 
     tame: Counter[Agreement] = Counter()
+    ordinary: set[Agreement] = set()
     for index in tame_order:
         tame[found := agreement(index)] += 1
-        if found == "contradiction" and seen[index].case.group.kind == "ordinary":
-            return None
+        if seen[index].case.group.kind == "ordinary":
+            if found == "contradiction":
+                return None
+            ordinary.add(found)
     # With one feature, say, results of quite different shapes hold the same single number.
-    ordinary = [index for index in tame_order if seen[index].case.group.kind == "ordinary"]
-    if ordinary and all(agreement(index) == "no-evidence" for index in ordinary):
+    if ordinary == {"no-evidence"}:
         return None
     values, contradictions = tame["same-value"], tame["contradiction"]
     misses = contradictions + tame["no-evidence"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from gdalab import limits
 from gdalab.execution.calling import Function
-from gdalab.judging.compare import returns_floats
+from gdalab.judging.compare import is_finite, returns_floats
 from gdalab.locating.chains import MOST_RIVALS, STRONG_PROMISE, Chain
 from gdalab.locating.doubts import likeliest_first
 from gdalab.locating.drafts import Draft, Edit
@@ -320,4 +320,4 @@ def _blind_guesses(root: Chain, leads: list[Lead]) -> list[Chain]:
 
 def _is_finite(seen: Observation) -> bool:
     given = numbers_in(seen.attempt.value)
-    return given is not None and bool(np.isfinite(given.entries).all())
+    return given is not None and is_finite(given.entries)

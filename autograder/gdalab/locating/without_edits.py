@@ -60,10 +60,11 @@ def number_lost(runner: Runner, draft: Draft, case: Case) -> Spot | None:
     if not isinstance(strict.error, FloatingPointError) or strict.line < 0:
         return None
     size = "large" if "overflow" in str(strict.error) else "small"
-    with np.errstate(invalid="raise"):  # an infinity is harmless until it meets another
-        later = runner.attempt(case)
-    if size == "large" and "divide" in str(later.error) and later.line >= 0:
-        return Spot(later.line, "On extreme input, this divides one infinity by another.")
+    if size == "large":
+        with np.errstate(invalid="raise"):  # an infinity is harmless until it meets another
+            later = runner.attempt(case)
+        if "divide" in str(later.error) and later.line >= 0:
+            return Spot(later.line, "On extreme input, this divides one infinity by another.")
     return Spot(strict.line, f"On extreme input, a number here gets too {size} for float64.")
 
 

@@ -133,11 +133,8 @@ def _expression_edits(
                 yield edit
     for found in habits.values():
         # A test of the input's range is often unmoved by the edit, and is then no part of the slip.
-        if (
-            1
-            < len(rest := [each for each in found if not _is_a_guard(lines, each[0][0])])
-            < len(found)
-        ):
+        rest = [each for each in found if not _is_a_guard(lines, each[0][0])]
+        if 1 < len(rest) < len(found):
             yield from _together(lines, rest[:_MOST_REPEATS])
         if 1 < len(found) <= _MOST_REPEATS:
             yield from _together(lines, found)

@@ -31,10 +31,10 @@ class Applied:
         subject = owner if is_method else first
         return cls(site, node.func.attr, f"{site.code(owner)}.", subject, arguments, is_method)
 
-    @property
-    def options(self) -> list[str]:
-        """The arguments other than the subject."""
-        return self.arguments[not self.is_method :]
+    def as_log_sum_exp(self, logs: str) -> str:
+        """Of `logs` in place of the subject, along the same axes."""
+        options = self.arguments[not self.is_method :]
+        return f"{NUMPY}.logaddexp.reduce({', '.join([logs, *options])})"
 
     def on(self, subject: str) -> str:
         if self.is_method:

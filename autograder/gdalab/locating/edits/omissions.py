@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -273,6 +272,7 @@ def _steps(site: Site, shape: tuple[int, ...]) -> Rewrites:
 def _terms(site: Site, shape: tuple[int, ...]) -> Rewrites:
     code, extra, unused = site.code(), _prominence(site), site.around.unused
     lines = site.around.draft.lines[: site.node.lineno]
+    labels = _labels_at_hand(site) if extra < 1 else {}
     for size in site.sizes() if extra < 1 else ():
         for symbol in "/*":
             cost = 2.2 + extra + 0.4 * (symbol == "*")
@@ -323,8 +323,8 @@ def _terms(site: Site, shape: tuple[int, ...]) -> Rewrites:
                 2.2 if code in site.around.parameters else cost + 0.2,
                 MISSING["*"],
             )
-        if found and extra < 1 and name in site.around.parameters:
-            for index in _indices_at_hand(site, found[0]):
+        if found and name in site.around.parameters:
+            for index in (label for label, largest in labels.items() if largest < found[0]):
                 for term in (f"{name}[{index}]", f"{NUMPY}.log({name}[{index}])"):
                     yield Rewrite(f"{code} + {term}", min(cost, 2.4), MISSING["+"] + also)
         if len(found) == 1 and extra < 1:
@@ -341,14 +341,12 @@ def _is_a_shift(name: str, line: str) -> bool:
     return bool(re.search(rf" - {name}\b", line)) and f"+ {name}" not in line
 
 
-def _indices_at_hand(site: Site, length: int) -> Iterator[str]:
-    """Labels that fit an axis of that `length`: the line's own, and the arrays of them."""
+def _labels_at_hand(site: Site) -> dict[str, int]:
+    """Code for the site's own labels and for the arrays of them, each with its largest."""
     parts = (part for part in ast.walk(site.node) if isinstance(part, ast.Subscript))
     held = {site.code(part): site.value(part) for part in parts}
     held |= {name: value for name, value in site.scope.items() if shape_of(value)}
-    for code, value in held.items():
-        if kind_of(value) == "i" and np.all(value < length):
-            yield code
+    return {c: np.max(value, initial=-1) for c, value in held.items() if kind_of(value) == "i"}
 
 
 def _selections(site: Site, shape: tuple[int, ...]) -> Rewrites:

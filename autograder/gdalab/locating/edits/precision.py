@@ -84,5 +84,4 @@ def _steadier(site: Site, call: Applied, subject: ast.expr) -> Rewrites:
             logs = f"{NUMPY}.log({site.code(inner.subject)})"
             if isinstance(inner.subject, ast.Call) and inner.subject.args:
                 logs = site.code(inner.subject.args[0])
-            code = f"{NUMPY}.logaddexp.reduce({', '.join([logs, *inner.options])})"
-            yield Rewrite(code, 1, message, (inner.subject,))
+            yield Rewrite(inner.as_log_sum_exp(logs), 1, message, (inner.subject,))

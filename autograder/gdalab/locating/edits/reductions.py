@@ -27,9 +27,7 @@ def reduction_edits(site: Site) -> Rewrites:
         elif call.name in ("argmax", "argmin"):
             yield from _choices(site, call, call.subject)
         if call.name in _FOR_A_LOG_OF_A_SUM:
-            code = (
-                f"{NUMPY}.logaddexp.reduce({', '.join([site.code(call.subject), *call.options])})"
-            )
+            code = call.as_log_sum_exp(site.code(call.subject))
             yield Rewrite(code, 1.9, _FOR_A_LOG_OF_A_SUM[call.name])
 
 
