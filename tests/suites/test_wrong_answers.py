@@ -237,6 +237,29 @@ def test_a_ridge_is_recognised_from_labels_alone(ridge):
     assert marked("gda", "predict", body).mistakes == ["ridge-added"]
 
 
+@pytest.mark.parametrize(
+    ("class_1_is_high", "earned"),
+    [
+        ("np.mean((z > t) == y_train) >= 0.5", 0.92),
+        ("np.mean(ones > t) > 0.5", 0.92),
+        ("np.mean(ones > t) > np.mean(zeros > t)", 0.92),
+        ("np.mean(ones[:, None] > zeros) > 0.5", 0.92),
+        ("np.median(ones) > np.median(zeros)", 0.92),
+        ("ones[0] > zeros[0]", 0.92),
+        ("ones.min() > zeros.min()", 0.92),
+        ("ones.min() + ones.max() > zeros.min() + zeros.max()", 0.92),
+        ("np.corrcoef(z, y_train)[0, 1] > 0", 1),
+    ],
+)
+def test_only_the_means_say_which_side_is_class_1(class_1_is_high, earned):
+    body = (
+        "w = fisher_direction(X_train, y_train, shrinkage); z = X_train @ w; "
+        "t = midpoint_threshold(z, y_train); zeros, ones = z[y_train == 0], z[y_train == 1]; "
+        f"return ((X @ w > t) == ({class_1_is_high})).astype(int)"
+    )
+    assert share(marked("fisher", "fisher_predict", body)) == earned
+
+
 def test_a_constant_fitted_to_hidden_cases_is_not_shown():
     body = "return 1.2345 * right(y)"
     assert "1.2345" in marked("gda", "estimate_phi", body).message

@@ -19,10 +19,22 @@ def rows_to_label(rng, reference, X_train, y_train, *shrinkage):
     return (low + high) / 2 + sideways + np.outer(offsets, high - low)
 
 
+def pulled_apart(X_train, y_train, z):
+    """With every row on its own side of the cut, so that no score depends on a chance stray row.
+
+    The classes move along the gap between their means, which leaves w as it is.
+    """
+    centres = np.array([z[y_train == k].mean() for k in (0, 1)])
+    stretch = max(1, 2.2 * np.abs(z - centres[y_train]).max() / np.ptp(centres))
+    gap = X_train[y_train == 1].mean(axis=0) - X_train[y_train == 0].mean(axis=0)
+    return X_train + (stretch - 1) * np.outer(y_train, gap)
+
+
 def seeded(student, rng, reference, sizes, d, *shrinkage, high, edit=np.asarray):
     """One case in which class `high` has the larger mean along the normalised direction."""
     X_train, y_train, *_ = data.training_set(rng, reference, sizes, d, *shrinkage, edit=edit)
     z = X_train @ reference.fisher_direction(X_train, y_train, *shrinkage)
+    X_train = pulled_apart(X_train, y_train, z)
     if z[y_train == high].mean() < z[y_train != high].mean():
         y_train = 1 - y_train
     X = rows_to_label(rng, reference, X_train, y_train, *shrinkage)
@@ -33,6 +45,12 @@ def seeded(student, rng, reference, sizes, d, *shrinkage, high, edit=np.asarray)
 def by_hand():
     """Rows (a, b) to label with `data.five_rows`, whose boundary is 13a − 4b = 35.5."""
     return np.array([[1.0, 2], [3, 0], [4, 5], [7, 2]])
+
+
+def with_stray_rows():
+    """Class 1 has the higher mean, but the lower median in one set and lower ends in the other."""
+    yield np.c_[[4.0, 5, -15, 6, -4, -3, 21, -2]], np.repeat([0, 1], 4)
+    yield np.c_[[-2.0, -3, 8, -9, 7, 7, 7]], np.repeat([0, 1], [3, 4])
 
 
 @ordinary("ordinary data", weight=3)
@@ -64,10 +82,13 @@ def test_shrinkage(student, rng, reference):
 
 @edge("unequal classes")
 def test_imbalance(student, rng, reference):
-    """The scatter is not balanced, and the cut is the plain midpoint, whatever the class sizes."""
+    """The scatter is not balanced, and the two projected means alone decide the cut and its sides,
+    whatever the classes' sizes and shapes."""
     student.fisher_predict.agrees(*data.two_against_four(), np.array([[1.0, 3], [3, 3], [2, 2]]))
     seeded(student, rng, reference, (40, 5), 3, high=0)
     seeded(student, rng, reference, (1, 9), 3, high=1)
+    for X_train, y_train in with_stray_rows():
+        student.fisher_predict.agrees(X_train, y_train, np.array([[-1.0], [1.25], [2.5], [5]]))
 
 
 @edge("one row, integers, tiny units or one feature")

@@ -2,7 +2,7 @@ import numpy as np
 
 from gdakit.suite import mistake
 
-from .parts import gap, means
+from .parts import gap, means, split
 
 
 def projections(reference, X_train, y_train, X, shrinkage):
@@ -33,6 +33,18 @@ def class_1_assumed_high(reference, X_train, y_train, X, shrinkage=0.0):
     z_train, z = projections(reference, X_train, y_train, X, shrinkage)
     yield (z > reference.midpoint_threshold(z_train, y_train)).astype(int)
     yield class_1_assumed_high(reference, X_train, y_train, X)
+
+
+@mistake(at=(r"[=!]= y_train\b", r"\b(median|min|max)\("))
+def side_not_from_the_means(reference, X_train, y_train, X, shrinkage=0.0):
+    """You decide which side is class 1's from where its training rows fall, and a few stray rows
+    can mislead that. Compare the two projected means."""
+    z_train, z = projections(reference, X_train, y_train, X, shrinkage)
+    threshold, (z_0, z_1) = reference.midpoint_threshold(z_train, y_train), split(z_train, y_train)
+    sides = [np.mean((z_train > threshold) == y_train) >= 0.5, np.mean(z_1 > threshold) > 0.5]
+    sides += [typical(z_1) > typical(z_0) for typical in (np.median, np.min, np.max)]
+    for class_1_is_high in [*sides, z_1[0] > z_0[0]]:
+        yield ((z > threshold) == class_1_is_high).astype(int)
 
 
 @mistake(at=r"argmin| - ")
