@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+
+# In Python 3.11 the one in functools holds a lock that all instances share. Totals take the class's
+# lock, so it would deadlock with a thread that has that one and asks for any other grade.
+from werkzeug.utils import cached_property
 
 from gdakit.authoring.questions import Question
 from gdakit.grading.record import Record

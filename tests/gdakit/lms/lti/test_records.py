@@ -4,9 +4,11 @@ import io
 import json
 import random
 import re
+import threading
 import time
 import zipfile
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -213,6 +215,44 @@ def test_a_download_gives_no_score_while_marks_could_make_another_attempt_count(
     assert is_held_back() == is_undecided
     class_.store.save([Mark(by="Ida", question="why", answer="first", extra=0.9)])
     assert not is_held_back()
+
+
+class WatchedLock:
+    """Tells when a thread has to wait for it, and ends a deadlock with an error."""
+
+    def __init__(self):
+        self._lock, self.is_awaited = threading.RLock(), threading.Event()
+
+    def __enter__(self):
+        if not self._lock.acquire(blocking=False):
+            self.is_awaited.set()
+            assert self._lock.acquire(timeout=20), "the threads were waiting for each other"
+
+    def __exit__(self, *_):
+        self._lock.release()
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda folder, class_: write_submissions(folder.database, class_, "1", io.BytesIO()),
+        lambda folder, class_: Desk(class_),
+    ],
+    ids=["download", "desk"],
+)
+def test_a_score_that_waits_for_the_marks_does_not_block_whoever_holds_them(
+    folder, launch, canvas, classes, send, read
+):
+    mara = launch()
+    graded(folder, mara.student, 80)
+    class_ = classes.of(link_by_id(folder.database, mara.link))
+    class_.lock = WatchedLock()
+    with ThreadPoolExecutor() as background, class_.lock:
+        sending = background.submit(send, mara)
+        assert class_.lock.is_awaited.wait(20)
+        read(folder, class_)
+    sending.result()
+    assert canvas.grade("mara") == 80
 
 
 @pytest.mark.parametrize(
